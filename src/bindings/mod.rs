@@ -1,0 +1,8 @@
+//! The only module that knows wasm-bindgen. It converts types and returns errors as values.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}

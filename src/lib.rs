@@ -1,0 +1,12 @@
+//! The sparse autoencoder of Stanford's UFLDL tutorial. Start reading at [`model::cost`].
+
+#![forbid(unsafe_code)]
+
+pub mod model;
+pub mod random;
+
+#[cfg(feature = "files")]
+pub mod formats;
+
+#[cfg(target_arch = "wasm32")]
+mod bindings;

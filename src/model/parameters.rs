@@ -1,0 +1,106 @@
+//! θ = [W1(:); W2(:); b1; b2], each matrix column by column as in MATLAB.
+
+use ndarray::{ArrayView1, ArrayView2, ArrayViewMut1, ArrayViewMut2, ShapeBuilder};
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+
+use crate::random::{Generator, Stream, generator};
+
+/// The function that turns z3 into a3.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Decoder {
+    Sigmoid,
+    Linear,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shape {
+    /// v, the number of values in an example.
+    pub visible: usize,
+    /// h, the number of hidden units.
+    pub hidden: usize,
+    pub decoder: Decoder,
+}
+
+/// The four blocks of θ, or of any vector laid out like it.
+pub struct Parameters<'a, F> {
+    /// h×v. Row j is the filter of unit j.
+    pub w1: ArrayView2<'a, F>,
+    /// v×h. Column j is what unit j adds to the reconstruction.
+    pub w2: ArrayView2<'a, F>,
+    pub b1: ArrayView1<'a, F>,
+    pub b2: ArrayView1<'a, F>,
+}
+
+/// [`Parameters`], for writing.
+pub struct ParametersMut<'a, F> {
+    pub w1: ArrayViewMut2<'a, F>,
+    pub w2: ArrayViewMut2<'a, F>,
+    pub b1: ArrayViewMut1<'a, F>,
+    pub b2: ArrayViewMut1<'a, F>,
+}
+
+impl Shape {
+    /// The entries of W1 and W2, which come first in θ.
+    pub fn weight_count(self) -> usize {
+        2 * self.visible * self.hidden
+    }
+
+    pub fn parameter_count(self) -> usize {
+        self.weight_count() + self.hidden + self.visible
+    }
+
+    /// Panics unless `theta` has [`Shape::parameter_count`] entries.
+    pub fn split<F>(self, theta: &[F]) -> Parameters<'_, F> {
+        assert_eq!(theta.len(), self.parameter_count());
+        let (v, h) = (self.visible, self.hidden);
+        let (w1, rest) = theta.split_at(h * v);
+        let (w2, rest) = rest.split_at(v * h);
+        let (b1, b2) = rest.split_at(h);
+        Parameters {
+            w1: ArrayView2::from_shape((h, v).f(), w1).expect("h·v entries"),
+            w2: ArrayView2::from_shape((v, h).f(), w2).expect("v·h entries"),
+            b1: b1.into(),
+            b2: b2.into(),
+        }
+    }
+
+    /// Panics unless `theta` has [`Shape::parameter_count`] entries.
+    pub fn split_mut<F>(self, theta: &mut [F]) -> ParametersMut<'_, F> {
+        assert_eq!(theta.len(), self.parameter_count());
+        let (v, h) = (self.visible, self.hidden);
+        let (w1, rest) = theta.split_at_mut(h * v);
+        let (w2, rest) = rest.split_at_mut(v * h);
+        let (b1, b2) = rest.split_at_mut(h);
+        ParametersMut {
+            w1: ArrayViewMut2::from_shape((h, v).f(), w1).expect("h·v entries"),
+            w2: ArrayViewMut2::from_shape((v, h).f(), w2).expect("v·h entries"),
+            b1: b1.into(),
+            b2: b2.into(),
+        }
+    }
+
+    /// The v×m matrix x over values that hold one example after another.
+    ///
+    /// Panics unless `values` holds whole examples.
+    pub fn examples<F>(self, values: &[F]) -> ArrayView2<'_, F> {
+        assert!(values.len().is_multiple_of(self.visible));
+        let count = values.len() / self.visible;
+        ArrayView2::from_shape((self.visible, count).f(), values).expect("v·m entries")
+    }
+
+    /// The exercise's start: random weights and zero biases.
+    pub fn initial_theta(self, seed: u32) -> Vec<f64> {
+        let mut random = generator(seed, Stream::Weights);
+        let mut theta = vec![0.0; self.parameter_count()];
+        theta[..self.weight_count()].fill_with(|| self.random_weight(&mut random));
+        theta
+    }
+
+    /// Uniform in ±√(6/(v+h+1)).
+    pub fn random_weight(self, random: &mut Generator) -> f64 {
+        let bound = (6.0 / (self.visible + self.hidden + 1) as f64).sqrt();
+        bound * (2.0 * random.random::<f64>() - 1.0)
+    }
+}
