@@ -1,0 +1,23 @@
+/** Numbers as the page writes them. */
+
+const grouped = new Intl.NumberFormat("en");
+
+/** 10000 → "10,000" */
+export function formatCount(value: number): string {
+  return grouped.format(value);
+}
+
+/** (1, "unit") → "1 unit"; (25, "unit") → "25 units" */
+export function formatCountOf(value: number, noun: string): string {
+  return `${formatCount(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+export function formatCost(value: number): string {
+  return value.toFixed(4);
+}
+
+/** At most `digits` significant digits, with an exponent only when tiny: 0.0001, 3.1e-11. */
+export function formatNumber(value: number, digits = 3): string {
+  const rounded = Number(value.toPrecision(digits));
+  return rounded !== 0 && Math.abs(rounded) < 1e-4 ? rounded.toExponential() : String(rounded);
+}

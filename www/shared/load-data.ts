@@ -1,0 +1,38 @@
+/** For workers: from a handle to the source, and to the examples in training. */
+
+import { prepare } from "../../lib/prepare.ts";
+import { loadPresetSource } from "../../lib/presets.ts";
+import type { Dataset, Source } from "../../lib/types.ts";
+import type { TrainingData } from "../session.ts";
+import type { PackedSource, SourceHandle } from "./source-handle.ts";
+
+export function packSource(source: Source): PackedSource {
+  if (source.kind === "examples") return { ...source, values: toBlob(source.values) };
+  const images = source.images.map((image) => ({ ...image, pixels: toBlob(image.pixels) }));
+  return { kind: "images", images };
+}
+
+export async function loadSource(handle: SourceHandle): Promise<Source> {
+  if (handle.origin === "preset") return loadPresetSource(handle.preset);
+  const { packed } = handle;
+  if (packed.kind === "examples") return { ...packed, values: await fromBlob(packed.values) };
+  const images = packed.images.map(async (image) => ({
+    ...image,
+    pixels: await fromBlob(image.pixels),
+  }));
+  return { kind: "images", images: await Promise.all(images) };
+}
+
+/** Exactly the examples that the page trains on. Pass `source` if it is loaded already. */
+export async function loadDataset(data: TrainingData, source?: Source): Promise<Dataset> {
+  const { settings, preparation } = data;
+  return prepare(source ?? (await loadSource(data.source)), settings, { preparation });
+}
+
+function toBlob(values: Float32Array): Blob {
+  return new Blob([values as Float32Array<ArrayBuffer>]);
+}
+
+async function fromBlob(blob: Blob): Promise<Float32Array> {
+  return new Float32Array(await blob.arrayBuffer());
+}
