@@ -1,0 +1,94 @@
+/** Loads the WebAssembly modules, once per thread. */
+
+import { relaxedSimd, simd } from "wasm-feature-detect";
+import { readAsset } from "./asset.ts";
+import * as engineGlue from "./wasm/engine.js";
+import * as filesGlue from "./wasm/files.js";
+
+/** `relaxed` adds fused multiply-add. Safari rejects a whole module that holds one. */
+export type Build = "simd128" | "relaxed";
+
+export type Engine = typeof engineGlue & {
+  build: Build;
+  memory: WebAssembly.Memory;
+  module: WebAssembly.Module;
+};
+
+export type Files = typeof filesGlue & { memory: WebAssembly.Memory };
+
+// The modules are gzipped, under a name that no server marks as encoded, so that they are small on
+// hosts that do not compress.
+const ENGINE_URLS: Record<Build, () => URL> = {
+  simd128: () => new URL("./wasm/engine-simd128.bin", import.meta.url),
+  relaxed: () => new URL("./wasm/engine-relaxed.bin", import.meta.url),
+};
+
+const engineSlot = cacheUnlessFailed<Engine>();
+const filesSlot = cacheUnlessFailed<Files>();
+
+/** The fastest build that this browser or Node runs. */
+export async function bestBuild(): Promise<Build> {
+  return (await relaxedSimd()) ? "relaxed" : "simd128";
+}
+
+/** The thread's engine. The first call decides the build, since both share one JavaScript glue. */
+export async function loadEngine(build?: Build): Promise<Engine> {
+  const engine = await engineSlot(async () => {
+    if (build === "relaxed" && !(await relaxedSimd())) {
+      throw new Error("The relaxed build needs relaxed SIMD, which is not available here.");
+    }
+    const chosen = build ?? (await bestBuild());
+    return startEngine(await compile(ENGINE_URLS[chosen]()), chosen);
+  });
+  if (build && build !== engine.build) {
+    throw new Error(
+      `This thread already runs the ${engine.build} build, so it cannot load ${build}.`,
+    );
+  }
+  return engine;
+}
+
+/** Starts a worker's engine from a module that another thread has compiled. */
+export function adoptEngine(module: WebAssembly.Module, build: Build): Promise<Engine> {
+  return engineSlot(() => startEngine(module, build));
+}
+
+/** The module that reads and writes files and checks implementations. */
+export function loadFiles(): Promise<Files> {
+  return filesSlot(async () => {
+    const module = await compile(new URL("./wasm/files.bin", import.meta.url));
+    const { memory } = await filesGlue.default({ module_or_path: module });
+    return { ...filesGlue, memory };
+  });
+}
+
+async function startEngine(module: WebAssembly.Module, build: Build): Promise<Engine> {
+  const { memory } = await engineGlue.default({ module_or_path: module });
+  return { ...engineGlue, build, memory, module };
+}
+
+async function compile(url: URL): Promise<WebAssembly.Module> {
+  if (typeof WebAssembly !== "object" || !(await simd())) {
+    throw new Error(
+      "This browser lacks WebAssembly SIMD: use Chrome 111, Firefox 114, Safari 16.4 or later.",
+    );
+  }
+  const gzipped = new Blob([await readAsset(url)]).stream();
+  const bytes = await new Response(gzipped.pipeThrough(new DecompressionStream("gzip")))
+    .arrayBuffer()
+    .catch((cause) => {
+      throw new Error("The download of the program was damaged: try again.", { cause });
+    });
+  return WebAssembly.compile(bytes);
+}
+
+function cacheUnlessFailed<T>(): (load: () => Promise<T>) => Promise<T> {
+  let cached: Promise<T> | undefined;
+  return (load) => {
+    cached ??= load().catch((error) => {
+      cached = undefined;
+      throw error;
+    });
+    return cached;
+  };
+}

@@ -1,0 +1,60 @@
+/** Runs other programs from the project's root, with the project's own tools first on PATH. */
+
+import { spawnSync } from "node:child_process";
+import { accessSync, constants } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+export const TOOLS = join(ROOT, ".tools");
+export const IS_ROOT_USER = process.getuid?.() === 0;
+
+const searchPath = [
+  join(TOOLS, "bin"),
+  join(ROOT, "node_modules", ".bin"),
+  ...(process.env.PATH ?? "").split(delimiter),
+];
+const options = { cwd: ROOT, env: { ...process.env, PATH: searchPath.join(delimiter) } };
+
+/** Runs a program with its output shown, and throws if it fails. */
+export function run(program: string, args: string[], env: Record<string, string> = {}): void {
+  const { status, error } = spawnSync(program, args, {
+    ...options,
+    env: { ...options.env, ...env },
+    stdio: "inherit",
+  });
+  if (error) throw new Error(`Could not run ${program}: ${error.message}`);
+  if (status !== 0) throw new Error(`Failed: ${program} ${args.join(" ")}`);
+}
+
+/** What a program prints, or null if it is missing or fails. */
+export function outputOf(program: string, args: string[]): string | null {
+  const { status, stdout } = spawnSync(program, args, { ...options, encoding: "utf8" });
+  return status === 0 ? stdout.trim() : null;
+}
+
+/** The full path of the first of these programs that is on PATH. Full paths may be among them. */
+export function findProgram(names: string[]): string | undefined {
+  return names
+    .flatMap((name) => (name.includes("/") ? name : searchPath.map((folder) => join(folder, name))))
+    .find(isExecutable);
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Runs a script's work, and reports a failure as one line. */
+export async function main(work: () => void | Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    console.error(error instanceof Error ? error.message : error);
+    process.exitCode = 1;
+  }
+}

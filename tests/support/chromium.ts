@@ -1,0 +1,8 @@
+import { chromium } from "playwright-core";
+import { findChrome } from "../../scripts/browsers.ts";
+
+export function launchChromium(args: string[] = []) {
+  const executablePath = findChrome();
+  if (!executablePath) throw new Error("No Chrome was found: install one, or set CHROME_PATH.");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", ...args] });
+}
