@@ -1,7 +1,8 @@
 //! The sparse autoencoder of Stanford's UFLDL tutorial. Start reading at [`model::cost`].
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
+pub mod data;
 pub mod model;
 pub mod random;
 
