@@ -9,11 +9,9 @@ export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const TOOLS = join(ROOT, ".tools");
 export const IS_ROOT_USER = process.getuid?.() === 0;
 
-const searchPath = [
-  join(TOOLS, "bin"),
-  join(ROOT, "node_modules", ".bin"),
-  ...(process.env.PATH ?? "").split(delimiter),
-];
+export const USER_PATH = (process.env.PATH ?? "").split(delimiter);
+
+const searchPath = [join(TOOLS, "bin"), join(ROOT, "node_modules", ".bin"), ...USER_PATH];
 const options = { cwd: ROOT, env: { ...process.env, PATH: searchPath.join(delimiter) } };
 
 /** Runs a program with its output shown, and throws if it fails. */
@@ -33,11 +31,11 @@ export function outputOf(program: string, args: string[]): string | null {
   return status === 0 ? stdout.trim() : null;
 }
 
-/** The full path of the first of these programs that is on PATH. Full paths may be among them. */
-export function findProgram(names: string[]): string | undefined {
+/** The full paths of those of these programs that are on PATH. A name may be a full path. */
+export function findPrograms(names: string[], folders = searchPath): string[] {
   return names
-    .flatMap((name) => (name.includes("/") ? name : searchPath.map((folder) => join(folder, name))))
-    .find(isExecutable);
+    .flatMap((name) => (name.includes("/") ? name : folders.map((folder) => join(folder, name))))
+    .filter(isExecutable);
 }
 
 function isExecutable(path: string): boolean {

@@ -3,6 +3,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
+import { WASM_TARGET } from "./rust-tools.ts";
 import { ROOT, run } from "./shell.ts";
 import { isUpToDate, writeStamp } from "./stamp.ts";
 
@@ -26,10 +27,9 @@ export type ModuleName = keyof typeof MODULES;
 export const MODULE_NAMES = Object.keys(MODULES) as ModuleName[];
 export const SHIPPED_MODULES: ModuleName[] = ["engine", "files"];
 
-const TARGET = "wasm32-unknown-unknown";
 const TARGET_FEATURES = { simd128: "+simd128", relaxed: "+simd128,+relaxed-simd" };
 const TARGET_DIR = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
-const ARTIFACT = join(TARGET_DIR, TARGET, "release", "sparse_autoencoder");
+const ARTIFACT = join(TARGET_DIR, WASM_TARGET, "release", "sparse_autoencoder");
 const RECIPE_FILES = ["Cargo.toml", "Cargo.lock", "scripts/wasm-modules.ts"];
 
 /** Builds a module unless it is up to date. `quick` leaves out LTO and wasm-opt. */
@@ -80,7 +80,7 @@ function compile(name: ModuleName, build: Build, quick: boolean): void {
     ...(quick ? ["lto=false", "codegen-units=16", "incremental=true"] : []),
   ];
   run("cargo", [
-    ...["rustc", "--lib", "--release", "--target", TARGET, "--crate-type", "cdylib"],
+    ...["rustc", "--lib", "--release", "--target", WASM_TARGET, "--crate-type", "cdylib"],
     ...["--no-default-features", "--features", name],
     ...profile.flatMap((setting) => ["--config", `profile.release.${setting}`]),
     // Only this crate gets the flag, so both builds share their compiled dependencies.

@@ -1,5 +1,5 @@
 import { chromium } from "playwright-core";
-import { findChrome } from "../../scripts/browsers.ts";
+import { findChrome } from "../../scripts/programs.ts";
 
 export function launchChromium(args: string[] = []) {
   const executablePath = findChrome();

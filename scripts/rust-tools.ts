@@ -1,0 +1,63 @@
+/** Installs the Rust tools that are missing, at their pinned versions. */
+
+import { existsSync, lstatSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { findPrograms, outputOf, ROOT, run, TOOLS, USER_PATH } from "./shell.ts";
+
+export const WASM_TARGET = "wasm32-unknown-unknown";
+const WASM_PACK_VERSION = "0.14.0";
+
+export function installBuildTools(): void {
+  const libraries = outputOf("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]);
+  if (libraries === null) throw new Error("Rust was not found: install it from https://rustup.rs.");
+  if (!existsSync(libraries)) run("rustup", ["target", "add", WASM_TARGET]);
+  installCrate("wasm-bindgen-cli", "wasm-bindgen", lockedVersion("wasm-bindgen"), 1);
+}
+
+export function installTestTools(): void {
+  if (outputOf("cargo", ["fmt", "--version"]) === null)
+    run("rustup", ["component", "add", "rustfmt"]);
+  if (outputOf("cargo", ["clippy", "--version"]) === null)
+    run("rustup", ["component", "add", "clippy"]);
+  installCrate("wasm-pack", "wasm-pack", WASM_PACK_VERSION, 0);
+  linkOntoPath(["wasm-pack"]);
+  linkOntoPath(["wasm-bindgen", "wasm-bindgen-test-runner"]);
+}
+
+function lockedVersion(crate: string): string {
+  const entry = new RegExp(`name = "${crate}"\\s+version = "(.+)"`);
+  const version = entry.exec(readFileSync(join(ROOT, "Cargo.lock"), "utf8"))?.[1];
+  if (!version) throw new Error(`Cargo.lock does not list ${crate}.`);
+  return version;
+}
+
+/** Full optimisation would take minutes longer than these tools ever run, hence `optLevel`. */
+function installCrate(crate: string, program: string, version: string, optLevel: number): void {
+  if (outputOf(program, ["--version"]) === `${program} ${version}`) return;
+  console.error(`Installing ${crate} ${version} into .tools/. This takes a few minutes, once.`);
+  run("cargo", ["install", crate, "--version", version, "--locked", "--force", "--root", TOOLS], {
+    CARGO_PROFILE_RELEASE_OPT_LEVEL: String(optLevel),
+    CARGO_PROFILE_RELEASE_LTO: "off",
+  });
+}
+
+/**
+ * Lets `wasm-pack test` be typed in a shell: it takes its runner from beside the wasm-bindgen on
+ * PATH. Programs that the user already has are left alone.
+ */
+function linkOntoPath(programs: string[]): void {
+  const cargoBin = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "bin");
+  if (!USER_PATH.includes(cargoBin) || findPrograms(programs, USER_PATH).length > 0) return;
+  for (const program of programs) {
+    const link = join(cargoBin, program);
+    // A checkout that was deleted leaves a dangling link.
+    if (lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(link);
+    try {
+      symlinkSync(join(TOOLS, "bin", program), link);
+      console.error(`Linked ${link} to .tools/bin/${program}.`);
+    } catch {
+      console.error(`Could not link ${link}: add .tools/bin to PATH to run ${program} by hand.`);
+    }
+  }
+}

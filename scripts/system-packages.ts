@@ -1,0 +1,30 @@
+/** Installs Debian's build of the programs that are missing, or says how to. */
+
+import { findChrome, findChromedriver, findFirefox, findOctave, findPython } from "./programs.ts";
+import { findPrograms, IS_ROOT_USER, run } from "./shell.ts";
+
+const PROGRAMS = {
+  Chrome: { find: findChrome, packages: ["chromium"] },
+  ChromeDriver: { find: findChromedriver, packages: ["chromium-driver"] },
+  Firefox: { find: findFirefox, packages: ["firefox-esr"] },
+  Octave: { find: findOctave, packages: ["octave"] },
+  "NumPy with SciPy": { find: findPython, packages: ["python3-numpy", "python3-scipy"] },
+};
+
+type Program = keyof typeof PROGRAMS;
+
+export function installPrograms(wanted = Object.keys(PROGRAMS) as Program[]): void {
+  const missing = wanted.filter((name) => !PROGRAMS[name].find());
+  if (missing.length === 0) return;
+  const install = [
+    ...["install", "-y", "--no-install-recommends"],
+    ...missing.flatMap((name) => PROGRAMS[name].packages),
+  ];
+  if (!IS_ROOT_USER || findPrograms(["apt-get"]).length === 0) {
+    throw new Error(
+      `Not found: ${missing.join(", ")}. On Debian, run:\nsudo apt-get ${install.join(" ")}`,
+    );
+  }
+  run("apt-get", ["update"]);
+  run("apt-get", install, { DEBIAN_FRONTEND: "noninteractive" });
+}
