@@ -1,5 +1,8 @@
 //! The only module that knows wasm-bindgen. It converts types and returns errors as values.
 
+#[cfg(feature = "engine")]
+mod data;
+
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(start)]

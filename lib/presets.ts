@@ -1,0 +1,56 @@
+/** The bundled data of the three experiments. */
+
+import { readAsset } from "./asset.ts";
+import type { ExampleSource, Picture, PresetName, Source } from "./types.ts";
+import { loadEngine } from "./wasm.ts";
+
+// A bundler finds a file only through a literal URL. The order is part of what a seed means.
+const SCENES = {
+  colosseum: new URL("../data/scenes/colosseum.jpg", import.meta.url),
+  coral: new URL("../data/scenes/coral.jpg", import.meta.url),
+  grass: new URL("../data/scenes/grass.jpg", import.meta.url),
+  gravel: new URL("../data/scenes/gravel.jpg", import.meta.url),
+  lake: new URL("../data/scenes/lake.jpg", import.meta.url),
+  lilies: new URL("../data/scenes/lilies.jpg", import.meta.url),
+  osprey: new URL("../data/scenes/osprey.jpg", import.meta.url),
+  otters: new URL("../data/scenes/otters.jpg", import.meta.url),
+  "tea garden": new URL("../data/scenes/tea-garden.jpg", import.meta.url),
+  totara: new URL("../data/scenes/totara.jpg", import.meta.url),
+};
+const DIGITS = new URL("../data/digits/mnist-10k-idx3-gzip.bin", import.meta.url);
+const IDX_HEADER_BYTES = 16;
+
+export function presetFiles(name: PresetName): URL[] {
+  return name === "digits" ? [DIGITS] : Object.values(SCENES);
+}
+
+/** Loads an experiment's data, in a browser or in Node, without the module that reads files. */
+export async function loadPresetSource(name: PresetName): Promise<Source> {
+  if (name === "digits") return loadDigits();
+  const images = await Promise.all(Object.entries(SCENES).map((scene) => loadScene(...scene)));
+  return { kind: "images", images };
+}
+
+async function loadScene(name: string, url: URL): Promise<Picture> {
+  const [engine, jpeg] = await Promise.all([loadEngine(), readAsset(url)]);
+  return { name, channels: 3, whitened: false, ...engine.decodeScene(jpeg) };
+}
+
+async function loadDigits(): Promise<ExampleSource> {
+  const gzipped = new Blob([await readAsset(DIGITS)]).stream();
+  const idx = await new Response(gzipped.pipeThrough(new DecompressionStream("gzip")))
+    .arrayBuffer()
+    .catch((cause) => {
+      throw new Error("The download of the digits was damaged: try again.", { cause });
+    });
+  const header = new DataView(idx);
+  const [count, height, width] = [header.getUint32(4), header.getUint32(8), header.getUint32(12)];
+  return {
+    kind: "examples",
+    visible: width * height,
+    count,
+    values: new Float32Array(new Uint8Array(idx, IDX_HEADER_BYTES)),
+    scaling: "bytes",
+    tile: { width, height, channels: 1, order: "rows" },
+  };
+}

@@ -1,0 +1,71 @@
+//! The colour and size of a picture.
+
+use ndarray::{Array2, Array3, ArrayView2, ArrayView3, Axis, Zip};
+use resize::px::Gray;
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::errors::DecodeErrors;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+
+/// Reads a bundled scene as RGB in [0, 1].
+///
+/// A browser's own decoder would need a canvas, whose pixels privacy modes perturb on purpose, and
+/// then a seed would not repeat its run.
+pub fn decode_scene(jpeg: &[u8]) -> Result<Array3<f32>, DecodeErrors> {
+    let mut decoder = JpegDecoder::new(ZCursor::new(jpeg));
+    let rgb = decoder.decode()?;
+    let info = decoder.info().expect("a decoded image has a header");
+    let shape = (info.height.into(), info.width.into(), 3);
+    let rgb = ArrayView3::from_shape(shape, &rgb).map_err(|_| "not a colour image")?;
+    let planes = rgb.permuted_axes([2, 0, 1]);
+    Ok(planes.as_standard_layout().mapv(|c| f32::from(c) / 255.0))
+}
+
+/// Turns a picture of one or three channels into one of `channels`.
+pub fn with_channels(picture: Array3<f32>, channels: usize) -> Array3<f32> {
+    let (present, height, width) = picture.dim();
+    if present == channels {
+        return picture;
+    }
+    if present == 1 {
+        return Array3::from_shape_fn((channels, height, width), |(_, y, x)| picture[[0, y, x]]);
+    }
+    let [red, green, blue] = [0, 1, 2].map(|channel| picture.index_axis(Axis(0), channel));
+    Zip::from(red)
+        .and(green)
+        .and(blue)
+        .map_collect(|r, g, b| 0.299 * r + 0.587 * g + 0.114 * b)
+        .insert_axis(Axis(0))
+}
+
+/// Reduces a picture until its shorter side is at most `resolution`.
+pub fn fit_within(picture: Array3<f32>, resolution: usize) -> Array3<f32> {
+    let (channels, height, width) = picture.dim();
+    let shorter = height.min(width);
+    if shorter <= resolution {
+        return picture;
+    }
+    let scaled = |side: usize| (side * resolution + shorter / 2) / shorter;
+    let (height, width) = (scaled(height), scaled(width));
+    let mut reduced = Array3::zeros((channels, height, width));
+    for (mut target, plane) in reduced.outer_iter_mut().zip(picture.outer_iter()) {
+        target.assign(&reduce(plane, height, width));
+    }
+    reduced
+}
+
+/// Resamples one channel with a Lanczos filter. Panics if a side is zero.
+pub fn reduce(plane: ArrayView2<f32>, height: usize, width: usize) -> Array2<f32> {
+    let source: Vec<Gray<f32>> = plane.iter().map(|&value| Gray::new(value)).collect();
+    let mut target = vec![Gray::new(0.0); height * width];
+    let (pixel, filter) = (resize::Pixel::GrayF32, resize::Type::Lanczos3);
+    resize::new(plane.ncols(), plane.nrows(), width, height, pixel, filter)
+        .and_then(|mut resizer| resizer.resize(&source, &mut target))
+        .expect("no side is zero");
+
+    // The filter rings at edges, and its rounding would give a flat picture some contrast.
+    let low = plane.fold(f32::INFINITY, |low, &value| low.min(value));
+    let high = plane.fold(low, |high, &value| high.max(value));
+    Array2::from_shape_fn((height, width), |(y, x)| {
+        target[y * width + x].value().max(low).min(high)
+    })
+}
