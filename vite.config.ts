@@ -1,9 +1,11 @@
 import { defineConfig } from "vite";
+import { securityPolicy, serviceWorker } from "./scripts/site-plugins.ts";
 
 export default defineConfig({
   // Relative addresses let the site work from any sub-path.
   base: "./",
   publicDir: false,
+  plugins: [securityPolicy(), serviceWorker()],
   worker: { format: "es" },
   build: {
     outDir: process.env.SITE_DIR ?? "dist",

@@ -1,7 +1,7 @@
 /** Loads the WebAssembly modules, once per thread. */
 
 import { relaxedSimd, simd } from "wasm-feature-detect";
-import { readAsset } from "./asset.ts";
+import { readGzippedAsset } from "./asset.ts";
 import * as engineGlue from "./wasm/engine.js";
 import * as filesGlue from "./wasm/files.js";
 
@@ -16,29 +16,24 @@ export type Engine = typeof engineGlue & {
 
 export type Files = typeof filesGlue & { memory: WebAssembly.Memory };
 
-// The modules are gzipped, under a name that no server marks as encoded, so that they are small on
-// hosts that do not compress.
-const ENGINE_URLS: Record<Build, () => URL> = {
-  simd128: () => new URL("./wasm/engine-simd128.bin", import.meta.url),
-  relaxed: () => new URL("./wasm/engine-relaxed.bin", import.meta.url),
+const ENGINE_URLS: Record<Build, URL> = {
+  simd128: new URL("./wasm/engine-simd128.bin", import.meta.url),
+  relaxed: new URL("./wasm/engine-relaxed.bin", import.meta.url),
 };
 
 const engineSlot = cacheUnlessFailed<Engine>();
 const filesSlot = cacheUnlessFailed<Files>();
 
-/** The fastest build that this browser or Node runs. */
-export async function bestBuild(): Promise<Build> {
-  return (await relaxedSimd()) ? "relaxed" : "simd128";
-}
-
 /** The thread's engine. The first call decides the build, since both share one JavaScript glue. */
 export async function loadEngine(build?: Build): Promise<Engine> {
   const engine = await engineSlot(async () => {
-    if (build === "relaxed" && !(await relaxedSimd())) {
+    await requireSimd();
+    const fastest = (await relaxedSimd()) ? "relaxed" : "simd128";
+    if (build === "relaxed" && fastest !== "relaxed") {
       throw new Error("The relaxed build needs relaxed SIMD, which is not available here.");
     }
-    const chosen = build ?? (await bestBuild());
-    return startEngine(await compile(ENGINE_URLS[chosen]()), chosen);
+    const chosen = build ?? fastest;
+    return startEngine(await compile(ENGINE_URLS[chosen]), chosen);
   });
   if (build && build !== engine.build) {
     throw new Error(
@@ -56,6 +51,7 @@ export function adoptEngine(module: WebAssembly.Module, build: Build): Promise<E
 /** The module that reads and writes files and checks implementations. */
 export function loadFiles(): Promise<Files> {
   return filesSlot(async () => {
+    await requireSimd();
     const module = await compile(new URL("./wasm/files.bin", import.meta.url));
     const { memory } = await filesGlue.default({ module_or_path: module });
     return { ...filesGlue, memory };
@@ -67,19 +63,16 @@ async function startEngine(module: WebAssembly.Module, build: Build): Promise<En
   return { ...engineGlue, build, memory, module };
 }
 
-async function compile(url: URL): Promise<WebAssembly.Module> {
+async function requireSimd(): Promise<void> {
   if (typeof WebAssembly !== "object" || !(await simd())) {
     throw new Error(
       "This browser lacks WebAssembly SIMD: use Chrome 111, Firefox 114, Safari 16.4 or later.",
     );
   }
-  const gzipped = new Blob([await readAsset(url)]).stream();
-  const bytes = await new Response(gzipped.pipeThrough(new DecompressionStream("gzip")))
-    .arrayBuffer()
-    .catch((cause) => {
-      throw new Error("The download of the program was damaged: try again.", { cause });
-    });
-  return WebAssembly.compile(bytes);
+}
+
+async function compile(url: URL): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(await readGzippedAsset(url));
 }
 
 function cacheUnlessFailed<T>(): (load: () => Promise<T>) => Promise<T> {

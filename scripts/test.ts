@@ -11,7 +11,7 @@ const CHECKS: Record<string, () => void> = {
   lint() {
     run("cargo", ["fmt", "--check"]);
     run("biome", ["ci", "--error-on-warnings"]);
-    run("tsc", []);
+    run("npm", ["run", "typecheck"]);
     clippy("--all-targets", "--all-features");
     clippy("--all-targets", "--all-features", "--target", WASM_TARGET);
     run("cargo", ["doc", "--locked", "--no-deps"], { RUSTDOCFLAGS: "-D warnings" });

@@ -1,0 +1,24 @@
+/** Starts the service worker that makes the page work with no network. */
+
+import type { Session } from "../session.ts";
+
+export function keepOffline(session: Session): void {
+  // The development server has no service worker, and insecure contexts allow none.
+  if (!import.meta.env.PROD || !("serviceWorker" in navigator)) return;
+  // By waiting for the first run's downloads, it can store those instead of repeating them.
+  const unsubscribe = session.on("state", () => {
+    if (session.state === "loading") return;
+    unsubscribe();
+    // Full or forbidden storage only means that the next visit needs the network.
+    register().catch((error) =>
+      console.warn("The page could not be stored for offline use.", error),
+    );
+  });
+}
+
+async function register(): Promise<void> {
+  await navigator.serviceWorker.register("service-worker.js");
+  const announce = () => navigator.serviceWorker.controller?.postMessage(import.meta.url);
+  navigator.serviceWorker.addEventListener("controllerchange", announce);
+  announce();
+}
