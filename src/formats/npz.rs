@@ -1,0 +1,85 @@
+//! A zip archive of .npy files, as `numpy.savez` and `numpy.savez_compressed` write it.
+
+use std::io::{Read, Write};
+
+use flate2::bufread::DeflateDecoder;
+use rawzip::{CompressionMethod, ZipArchive, ZipArchiveWriter};
+
+use super::{Arrays, Error, Result, Text, Variable, limits::Budget, npy};
+
+pub(super) const MAGIC: &[u8] = b"PK\x03\x04";
+
+pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
+    // The list of entries is at the end, so it is the first thing that a cut loses.
+    let archive = ZipArchive::from_slice(bytes).map_err(|_| Error::Incomplete)?;
+    let mut found = Arrays::default();
+    let mut entries = archive.entries();
+    let mut has_npy = false;
+    while let Some(record) = entries.next_entry().map_err(Error::damaged)? {
+        let path = record.file_path();
+        let Some(name) = path.as_ref().strip_suffix(b".npy") else {
+            continue;
+        };
+        has_npy = true;
+        let size = budget.unpack(record.uncompressed_size_hint())?;
+        let entry = archive
+            .get_entry(record.wayfinder())
+            .map_err(Error::damaged)?;
+        let packed: Box<dyn Read> = match record.compression_method() {
+            CompressionMethod::STORE => Box::new(entry.data()),
+            CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(entry.data())),
+            _ => {
+                return Err(Error::Unsupported(
+                    "its compression is not NumPy's, so save it again with numpy.savez",
+                ));
+            }
+        };
+        let mut member = Vec::with_capacity(size);
+        entry
+            .verifying_reader(packed.take(size as u64))
+            .read_to_end(&mut member)?;
+        npy::read_into(
+            &mut found,
+            String::from_utf8_lossy(name).into(),
+            &member,
+            budget,
+        )?;
+    }
+    if !has_npy {
+        return Err(Error::Unsupported(
+            "this zip archive holds no NumPy arrays, so unpack it or, if it is a spreadsheet, save it as CSV",
+        ));
+    }
+    Ok(found)
+}
+
+pub fn write(variables: &[Variable]) -> Vec<u8> {
+    write_with_texts(variables, &[])
+}
+
+pub fn write_with_texts(variables: &[Variable], texts: &[Text]) -> Vec<u8> {
+    let texts = texts
+        .iter()
+        .map(|text| (&text.name, npy::write_text(&text.value)));
+    let arrays = variables
+        .iter()
+        .map(|array| (&array.name, npy::write_variable(array)));
+    archive(texts.chain(arrays)).expect("writing to memory cannot fail")
+}
+
+fn archive<'a>(
+    members: impl Iterator<Item = (&'a String, Vec<u8>)>,
+) -> std::result::Result<Vec<u8>, rawzip::Error> {
+    let mut bytes = Vec::new();
+    let mut archive = ZipArchiveWriter::new(&mut bytes);
+    for (name, member) in members {
+        let path = format!("{name}.npy");
+        let (mut entry, config) = archive.new_file(path.as_str()).start()?;
+        let mut writer = config.wrap(&mut entry);
+        writer.write_all(&member)?;
+        let (_, descriptor) = writer.finish()?;
+        entry.finish(descriptor)?;
+    }
+    archive.finish()?;
+    Ok(bytes)
+}

@@ -1,0 +1,93 @@
+//! PNG, JPEG, WebP, TIFF, BMP and PGM/PPM, through the `image` crate.
+
+use std::io::Cursor;
+
+pub use image::metadata::Orientation;
+use image::{
+    ExtendedColorType, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader,
+    codecs::png::PngEncoder,
+};
+
+use super::{
+    Error, Result, jpeg,
+    limits::{Budget, MAX_PIXELS},
+};
+
+#[derive(Debug)]
+pub enum Samples {
+    Bytes(Vec<u8>),
+    Words(Vec<u16>),
+    Floats(Vec<f32>),
+}
+
+/// A picture at full size, as its file stored it.
+#[derive(Debug)]
+pub struct Raster {
+    pub width: usize,
+    pub height: usize,
+    /// Grey, grey and alpha, RGB or RGBA: 1 to 4.
+    pub channels: usize,
+    /// Row by row, with the channels of a pixel together.
+    pub samples: Samples,
+    /// What turns it upright.
+    pub orientation: Orientation,
+}
+
+pub(super) fn read(bytes: &[u8], format: ImageFormat, budget: &mut Budget) -> Result<Raster> {
+    if format == ImageFormat::Jpeg && jpeg::is_cut_short(bytes) {
+        return Err(Error::Incomplete);
+    }
+    let explain = |error| explain(error, format);
+    let reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut decoder = reader.into_decoder().map_err(explain)?;
+    let (width, height) = decoder.dimensions();
+    match u64::from(width) * u64::from(height) {
+        0 => return Err(Error::damaged("it has no pixels")),
+        pixels if pixels > MAX_PIXELS as u64 => return Err(Error::TooManyPixels(width, height)),
+        _ => {}
+    }
+    let size = budget.unpack(decoder.total_bytes())?;
+    // A viewer shows a picture whose EXIF block is broken, and so do we.
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let colour = decoder.color_type();
+    let samples = match colour.bytes_per_pixel() / colour.channel_count() {
+        1 => decode(decoder, size).map(Samples::Bytes),
+        2 => decode(decoder, size).map(Samples::Words),
+        _ => decode(decoder, size).map(Samples::Floats),
+    };
+    Ok(Raster {
+        width: width as usize,
+        height: height as usize,
+        channels: colour.channel_count().into(),
+        samples: samples.map_err(explain)?,
+        orientation,
+    })
+}
+
+fn decode<T: bytemuck::Pod>(decoder: impl ImageDecoder, size: usize) -> image::ImageResult<Vec<T>> {
+    let mut samples = vec![T::zeroed(); size / size_of::<T>()];
+    decoder.read_image(bytemuck::cast_slice_mut(&mut samples))?;
+    Ok(samples)
+}
+
+fn explain(error: ImageError, format: ImageFormat) -> Error {
+    match error {
+        ImageError::IoError(error) => error.into(),
+        ImageError::Limits(_) => Error::UnpacksTooLarge,
+        ImageError::Unsupported(_) => Error::ForeignPicture(match format {
+            ImageFormat::Tiff => "kind of TIFF",
+            ImageFormat::Jpeg => "kind of JPEG",
+            ImageFormat::Bmp => "kind of BMP",
+            ImageFormat::Gif => "GIF",
+            _ => "kind of",
+        }),
+        error => Error::damaged(error.to_string().trim()),
+    }
+}
+
+/// A PNG of pixels that run row by row, four bytes each. Panics unless `rgba` has that length.
+pub fn write_png(rgba: &[u8], width: u32, height: u32) -> image::ImageResult<Vec<u8>> {
+    let mut bytes = Vec::new();
+    PngEncoder::new(&mut bytes).write_image(rgba, width, height, ExtendedColorType::Rgba8)?;
+    Ok(bytes)
+}

@@ -1,0 +1,111 @@
+//! Tells a file's format from its first bytes. Names lie: `.mat` covers four formats.
+
+use image::ImageFormat;
+
+use super::{Error, Result, gzip, hdf5, idx, mat, npy, npz, octave};
+
+pub(super) enum Format {
+    Gzip,
+    Npy,
+    Npz,
+    Mat,
+    Hdf5,
+    Idx,
+    Octave,
+    Table,
+    Picture(ImageFormat),
+}
+
+/// What people bring by mistake: how it starts, and what to tell them.
+const MISTAKES: [(&[&[u8]], &str); 6] = [
+    (
+        &[b"version https://git-lfs"],
+        "this is a Git LFS pointer, not the data, so fetch the real file with git lfs pull",
+    ),
+    (
+        &[b"Octave-1-"],
+        "this is Octave's own binary format, so save it again with save -v7",
+    ),
+    (
+        &[b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"],
+        "this is a Python pickle, so save its array with numpy.save",
+    ),
+    (
+        &[b"\xff\xfe", b"\xfe\xff"],
+        "this text is in UTF-16, so save it again as CSV in UTF-8",
+    ),
+    (
+        &[b"\xd0\xcf\x11\xe0"],
+        "this is an Office document, so save its table as CSV",
+    ),
+    (
+        &[b"%PDF"],
+        "this is a PDF, so save its pictures as JPEG or PNG",
+    ),
+];
+
+const HEAD_BYTES: usize = 512;
+
+pub(super) fn recognise(bytes: &[u8]) -> Result<Format> {
+    let head = &bytes[..bytes.len().min(HEAD_BYTES)];
+    let starts = |prefixes: &[&[u8]]| prefixes.iter().any(|prefix| head.starts_with(prefix));
+    if let Some((_, advice)) = MISTAKES.iter().find(|(prefixes, _)| starts(prefixes)) {
+        return Err(Error::Unsupported(advice));
+    }
+    let is_text = !head
+        .iter()
+        .any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+    Ok(match () {
+        () if bytes.is_empty() => return Err(Error::Empty),
+        () if starts(&[gzip::MAGIC]) => Format::Gzip,
+        () if starts(&[npy::MAGIC]) => Format::Npy,
+        () if starts(&[npz::MAGIC]) => Format::Npz,
+        () if hdf5::recognises(bytes) => Format::Hdf5,
+        () if idx::recognises(bytes) => Format::Idx,
+        () if is_netpbm(head) => Format::Picture(ImageFormat::Pnm),
+        () if starts(&[b"#"]) && octave::recognises(bytes) => Format::Octave,
+        () if mat::recognises(bytes) => Format::Mat,
+        () if is_text => return text_format(head),
+        () => return picture_format(head),
+    })
+}
+
+/// A table's header may open with `P1` too, but not with a size or a comment after it.
+fn is_netpbm(head: &[u8]) -> bool {
+    matches!(head, [b'P', b'1'..=b'7', space, rest @ ..] if space.is_ascii_whitespace()
+        && matches!(rest.trim_ascii_start(), [b'0'..=b'9' | b'#' | b'W', ..]))
+}
+
+fn text_format(head: &[u8]) -> Result<Format> {
+    let text = String::from_utf8_lossy(head).to_ascii_lowercase();
+    let opening = text.trim_start_matches('\u{feff}').trim_start();
+    if !opening.starts_with('<') {
+        return Ok(Format::Table);
+    }
+    Err(
+        match opening.contains("<svg") && !opening.contains("html") {
+            true => Error::ForeignPicture("SVG"),
+            false => Error::Unsupported("this is a web page, not the data, so the download failed"),
+        },
+    )
+}
+
+fn picture_format(head: &[u8]) -> Result<Format> {
+    let name = match head.get(4..12) {
+        Some(b"ftypavif" | b"ftypavis") => "AVIF",
+        Some([b'f', b't', b'y', b'p', b'h', b'e', ..] | b"ftypmif1" | b"ftypmsf1") => "HEIC",
+        Some(b"JXL \r\n\x87\n") => "JPEG XL",
+        _ if head.starts_with(b"\xff\x0a") => "JPEG XL",
+        _ if mat::is_version_4(head) => {
+            return Err(Error::Unsupported(
+                "this is a MAT v4 file, so load it in MATLAB or Octave and save it again with save -v7",
+            ));
+        }
+        _ => {
+            return image::guess_format(head)
+                .map(Format::Picture)
+                .map_err(|_| Error::Unknown);
+        }
+    };
+    Err(Error::ForeignPicture(name))
+}

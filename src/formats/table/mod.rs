@@ -1,0 +1,184 @@
+//! CSV, TSV and columns parted by spaces, as people and spreadsheets save them: with titles,
+//! headers, blank rows, decimal commas and columns of text.
+
+mod cells;
+mod columns;
+
+use cells::{Rows, may_group_thousands, number};
+use columns::{Column, numeric_columns};
+
+use super::{Arrays, Error, Order, Precision, Result, StoredArray, array::Numbers, limits::Budget};
+
+/// How much of a cell a message quotes.
+const QUOTED_CHARACTERS: usize = 24;
+/// Room for a table with an example in each column.
+const MAX_COLUMNS: usize = 1_000_000;
+
+pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
+    let text = String::from_utf8_lossy(bytes);
+    let mut rows = Rows::new(&text);
+    let mut table = Table::start(&mut rows)?;
+    loop {
+        if !rows.is_comment() {
+            budget.array(&[table.columns.len()])?;
+            table.push_row(&rows)?;
+        }
+        if !rows.advance()? {
+            return table.finish(&rows);
+        }
+    }
+}
+
+#[derive(Default)]
+struct Table {
+    columns: Vec<Column>,
+    /// Every cell, row by row, with 0 for one that is not a number.
+    values: Vec<f32>,
+    /// The first number with a comma: where its row starts, and its text.
+    comma: Option<(usize, String)>,
+    has_sure_decimal_comma: bool,
+}
+
+impl Table {
+    /// Passes over titles and headers, and leaves `rows` at the first row of numbers.
+    fn start(rows: &mut Rows) -> Result<Self> {
+        let mut headings: Vec<String> = Vec::new();
+        while rows.advance()? {
+            let width = rows.cells().count();
+            if width > MAX_COLUMNS {
+                return Err(Error::Table(format!(
+                    "it has more than the limit of {MAX_COLUMNS} columns"
+                )));
+            }
+            let filled = rows.cells().filter(|cell| !cell.is_empty()).count();
+            if 2 * rows.number_count() > filled && !rows.is_comment() && !counts_columns(rows) {
+                let mut columns = vec![Column::default(); width];
+                if headings.len() == width {
+                    for (column, heading) in columns.iter_mut().zip(headings) {
+                        column.heading = heading;
+                    }
+                }
+                return Ok(Self {
+                    columns,
+                    ..Self::default()
+                });
+            }
+            let cells = rows
+                .cells()
+                .map(|cell| cell.trim_start_matches("# ").to_lowercase());
+            headings = cells.collect();
+        }
+        Err(Error::Table("this text holds no rows of numbers".into()))
+    }
+
+    fn push_row(&mut self, rows: &Rows) -> Result<()> {
+        let width = self.columns.len();
+        let mut cells = rows.cells();
+        let mut is_short = false;
+        for column in &mut self.columns {
+            let cell = cells.next();
+            is_short |= cell.is_none() && column.has_numbers;
+            let cell = cell.unwrap_or_default();
+            let value = number(cell);
+            self.values.push(value.unwrap_or_default());
+            let place = || {
+                (
+                    rows.offset(),
+                    cell.chars().take(QUOTED_CHARACTERS).collect(),
+                )
+            };
+            if value.is_none() {
+                // A column of NaN is missing data, not remarks.
+                column.has_words |= !cell.is_empty() && cell.parse::<f64>().is_err();
+                column.flaw.get_or_insert_with(place);
+                continue;
+            }
+            column.has_numbers = true;
+            if !self.has_sure_decimal_comma && cell.contains(',') {
+                self.comma.get_or_insert_with(place);
+                self.has_sure_decimal_comma = !may_group_thousands(cell);
+            }
+        }
+        if is_short || cells.any(|cell| !cell.is_empty()) {
+            let (line, count) = (rows.line_at(rows.offset()), rows.cells().count());
+            return Err(Error::Table(format!(
+                "line {line} has a length of {count} where the rows above it have {width} values"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Refuses a table in which a number is missing or could be read two ways.
+    fn check(&self, kept: &[usize], rows: &Rows) -> Result<()> {
+        let flaws = kept
+            .iter()
+            .filter_map(|&at| Some((self.columns[at].flaw.as_ref()?, at)));
+        if let Some(((offset, cell), at)) = flaws.min_by_key(|((offset, _), _)| offset) {
+            let place = format!("line {}, column {}", rows.line_at(*offset), at + 1);
+            return Err(Error::Table(match cell.is_empty() {
+                true => format!("{place} is empty"),
+                false => format!("{place} holds {cell:?}, which is not a usable number"),
+            }));
+        }
+        match &self.comma {
+            Some((offset, cell)) if !self.has_sure_decimal_comma => Err(Error::Table(format!(
+                "the comma of {cell:?} on line {} may mark decimals or thousands, so save it with decimal points and no grouping",
+                rows.line_at(*offset)
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    fn finish(mut self, rows: &Rows) -> Result<Arrays> {
+        let kept = numeric_columns(&self.columns);
+        self.check(&kept, rows)?;
+        let width = self.columns.len();
+        let height = self.values.len() / width;
+        // In place, since a table may take much of the memory there is.
+        let mut row = Vec::with_capacity(kept.len());
+        for at in 0..height {
+            row.clear();
+            row.extend(kept.iter().map(|column| self.values[at * width + column]));
+            self.values[at * kept.len()..][..kept.len()].copy_from_slice(&row);
+        }
+        self.values.truncate(height * kept.len());
+        let text_columns = (1..)
+            .zip(&self.columns)
+            .filter(|(_, column)| column.is_text());
+        Ok(Arrays {
+            notes: text_columns
+                .map(|(at, _)| format!("column {at} holds text and was left out"))
+                .collect(),
+            headings: kept
+                .iter()
+                .map(|&at| self.columns[at].heading.clone())
+                .collect(),
+            arrays: vec![StoredArray {
+                name: String::new(),
+                shape: vec![height, kept.len()],
+                layout: Order::Rows,
+                numbers: Numbers::Singles(self.values),
+                precision: Precision::Single,
+            }],
+            ..Arrays::default()
+        })
+    }
+}
+
+/// Whether the row is a header that numbers the columns, as pandas writes: 0, 1, 2, …
+fn counts_columns(rows: &Rows) -> bool {
+    const FEWEST: usize = 4;
+    let counts: Option<Vec<usize>> = rows
+        .cells()
+        .filter(|cell| number(cell).is_some())
+        .map(|cell| cell.parse().ok())
+        .collect();
+    counts.is_some_and(|counts| {
+        counts.len() >= FEWEST
+            && counts[0] <= 1
+            && counts
+                .iter()
+                .zip(counts[0]..)
+                .all(|(&count, next)| count == next)
+    })
+}
