@@ -3,8 +3,11 @@
 #![deny(unsafe_code)]
 
 pub mod data;
+pub mod kernel;
 pub mod model;
+pub mod optimize;
 pub mod random;
+pub mod trainer;
 
 #[cfg(feature = "files")]
 pub mod formats;

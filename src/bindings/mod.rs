@@ -2,6 +2,10 @@
 
 #[cfg(feature = "engine")]
 mod data;
+#[cfg(feature = "engine")]
+mod engine;
+#[cfg(feature = "engine")]
+mod model;
 
 use wasm_bindgen::prelude::*;
 

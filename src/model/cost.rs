@@ -142,6 +142,11 @@ pub fn sigmoid<F: NdFloat>(z: F) -> F {
     F::one() / (F::one() + (-z).exp())
 }
 
+/// The inverse of the sigmoid.
+pub fn logit(a: f64) -> f64 {
+    (a / (1.0 - a)).ln()
+}
+
 /// f′(z), from a = f(z).
 pub fn sigmoid_slope<F: NdFloat>(a: F) -> F {
     a * (F::one() - a)

@@ -1,0 +1,78 @@
+/** One thread's share of an evaluation, done in slices so that it can be interrupted. */
+
+import type { Examples, Shape } from "../types.ts";
+import type { Shard } from "../wasm/engine.js";
+import type { Engine } from "../wasm.ts";
+
+/** A pass gives null if it was interrupted. */
+export interface Passes {
+  encode(theta: Float64Array): Promise<Float64Array | null>;
+  backpropagate(sparsitySlopes: Float64Array): Promise<Float64Array | null>;
+}
+
+/** Weights × examples in one slice: some 10 ms of work. */
+const SLICE_WORK = 5e7;
+/** How long the thread may go without hearing messages. */
+const DEAF_MS = 20;
+
+export class Share implements Passes {
+  readonly #shard: Shard;
+  readonly #blocksPerSlice: number;
+  /** Each pass has its own number, and ends early once that is no longer the latest. */
+  #pass = 0;
+  #listenedAt = performance.now();
+
+  constructor(engine: Engine, shape: Shape, examples: Examples) {
+    this.#shard = new engine.Shard(shape, examples.values);
+    const blockWork = (shape.visible * shape.hidden * examples.count) / this.#shard.blockCount;
+    this.#blocksPerSlice = Math.ceil(SLICE_WORK / blockWork);
+  }
+
+  encode(theta: Float64Array): Promise<Float64Array | null> {
+    this.#shard.load(theta);
+    return this.#inSlices("encode", () => this.#shard.activity());
+  }
+
+  backpropagate(sparsitySlopes: Float64Array): Promise<Float64Array | null> {
+    this.#shard.beginBackpropagation(sparsitySlopes);
+    return this.#inSlices("backpropagate", () => this.#shard.sums());
+  }
+
+  interrupt(): void {
+    this.#pass++;
+  }
+
+  dispose(): void {
+    this.interrupt();
+    this.#shard.free();
+  }
+
+  async #inSlices(
+    work: "encode" | "backpropagate",
+    result: () => Float64Array,
+  ): Promise<Float64Array | null> {
+    const pass = ++this.#pass;
+    const blocks = this.#shard.blockCount;
+    for (let first = 0; first < blocks; first += this.#blocksPerSlice) {
+      if (performance.now() - this.#listenedAt > DEAF_MS) {
+        await nextTask();
+        this.#listenedAt = performance.now();
+        if (pass !== this.#pass) return null;
+      }
+      this.#shard[work](first, Math.min(first + this.#blocksPerSlice, blocks));
+    }
+    return result();
+  }
+}
+
+/** A timer would do, but browsers delay timers, by up to a minute in a hidden tab. */
+export function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}

@@ -1,0 +1,52 @@
+/** Checks a caller's numbers before they reach the engine, which trusts them. */
+
+import type { Examples, Model, Penalties, Shape } from "./types.ts";
+
+export function checkShape({ visible, hidden }: Shape): void {
+  if (![visible, hidden].every((size) => Number.isInteger(size) && size > 0)) {
+    throw new Error(`A model cannot have ${visible} inputs and ${hidden} hidden units.`);
+  }
+}
+
+export function checkModel(model: Model): void {
+  checkShape(model);
+  const { visible, hidden, theta } = model;
+  const expected = 2 * visible * hidden + hidden + visible;
+  if (theta.length !== expected) {
+    throw new Error(
+      `θ has ${theta.length} entries, but a ${visible} → ${hidden} model needs ${expected}.`,
+    );
+  }
+  const bad = firstNotFinite(theta);
+  if (bad >= 0) throw new Error(`Entry ${bad + 1} of θ is ${theta[bad]}.`);
+}
+
+export function checkExamples({ visible, count, values }: Examples, shape: Shape): void {
+  if (visible !== shape.visible) {
+    throw new Error(
+      `The examples have ${visible} values each, but the model takes ${shape.visible}.`,
+    );
+  }
+  if (values.length !== visible * count) {
+    throw new Error(`${values.length} values are not ${count} examples of ${visible}.`);
+  }
+  if (values.length === 0) throw new Error("There are no examples.");
+  const bad = firstNotFinite(values);
+  if (bad >= 0) {
+    throw new Error(`Example ${Math.floor(bad / visible) + 1} holds ${values[bad]}.`);
+  }
+}
+
+/** What the formulas need. The sliders' ranges are narrower. */
+export function checkPenalties({ lambda, beta, rho }: Penalties): void {
+  if (!(lambda >= 0 && beta >= 0 && rho > 0 && rho < 1 && Number.isFinite(lambda + beta))) {
+    throw new Error(
+      `λ and β must be at least 0 and ρ between 0 and 1, but they are ${lambda}, ${beta} and ${rho}.`,
+    );
+  }
+}
+
+function firstNotFinite(values: Float32Array | Float64Array): number {
+  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return i;
+  return -1;
+}
