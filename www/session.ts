@@ -43,13 +43,7 @@ export interface PinnedRun extends Moment {
 
 /** Each event is named after the property that changed. `moment` comes at most once a frame. */
 export type SessionEvent =
-  | "settings"
-  | "data"
-  | "moment"
-  | "state"
-  | "pace"
-  | "pinned"
-  | "selectedUnit";
+  "settings" | "data" | "moment" | "state" | "pace" | "pinned" | "selectedUnit";
 
 export interface Session {
   /** What the controls show. While `state` is `loading`, they run ahead of `data` and `moment`. */

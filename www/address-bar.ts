@@ -1,0 +1,81 @@
+/** Keeps the address in step with the session, and follows it when the user changes it. */
+
+import { presetSettings } from "../lib/settings.ts";
+import { formatLink, type ParsedLink, parseLink } from "./link.ts";
+import { differ } from "./run/comparisons.ts";
+import type { LiveSession } from "./run/live-session.ts";
+import type { Pace } from "./session.ts";
+import { dismiss, warn } from "./shared/notices.ts";
+
+/** In milliseconds. Safari throws after 100 changes of the address in 30 seconds. */
+const WRITE_INTERVAL = 350;
+const MOST_PROBLEMS = 3;
+
+export function defaultPace(): Pace {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches ? "max" : "normal";
+}
+
+export function linkTo({ settings, pace }: LiveSession, embed: boolean): string {
+  const fragment = formatLink({ settings, pace: pace === defaultPace() ? null : pace, embed });
+  return new URL(fragment, location.href).href;
+}
+
+/** Reads the address, and says what is wrong with it. */
+export function readAddress(): ParsedLink {
+  const link = parseLink(location.hash);
+  const problems = link.problems.slice(0, MOST_PROBLEMS).join(" ");
+  if (problems) warn("link", `Part of the link was passed over. ${problems}`);
+  else dismiss("link");
+  return link;
+}
+
+/** The stored run that this tab showed before it was reloaded. A followed link has none. */
+export function storedRunOfTab(): string | undefined {
+  return history.state?.storedRun;
+}
+
+/** Starts the link's run or, should that be refused with nothing else to show, its preset's. */
+export async function followLink(session: LiveSession, { settings }: ParsedLink): Promise<void> {
+  const { preset } = settings;
+  await session.startPreset(preset, settings);
+  const defaults = presetSettings(preset);
+  if (session.state === "error" && !session.run && differ(settings, defaults, "model", "data")) {
+    await session.fallBackTo(defaults);
+  }
+}
+
+/** Returns the function to call when `storedRun` has a new answer. */
+export function syncAddress(
+  session: LiveSession,
+  embed: boolean,
+  storedRun: () => string | undefined,
+): () => void {
+  let known = location.hash;
+  let resting = false;
+  let outdated = false;
+
+  function write(): void {
+    outdated = resting;
+    // An address that the user has just changed must be read before it is overwritten.
+    if (resting || session.state === "loading" || location.hash !== known) return;
+    const address = linkTo(session, embed);
+    if (address === location.href && storedRun() === storedRunOfTab()) return;
+    history.replaceState({ storedRun: storedRun() }, "", address);
+    known = location.hash;
+    resting = true;
+    setTimeout(() => {
+      resting = false;
+      if (outdated) write();
+    }, WRITE_INTERVAL);
+  }
+
+  session.on(["settings", "pace", "state"], write);
+  addEventListener("hashchange", () => {
+    const link = readAddress();
+    if (link.embed !== embed) return location.reload();
+    void followLink(session, link);
+    session.setPace(link.pace ?? defaultPace());
+    known = location.hash;
+  });
+  return write;
+}

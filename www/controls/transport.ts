@@ -1,0 +1,64 @@
+/** The buttons that start, hold and restart training, and its pace. */
+
+import { presetSettings } from "../../lib/settings.ts";
+import type { LiveSession } from "../run/live-session.ts";
+import { PACES } from "../run/pacer.ts";
+import type { Pace } from "../session.ts";
+import { byId, setText } from "../shared/dom.ts";
+import { field, menu } from "./inputs.ts";
+
+/** Small seeds make short links. */
+const SEEDS = 100_000;
+/** Milliseconds of loading after which it can be cancelled; a button that flashes by helps no one. */
+const CANCEL_DELAY = 700;
+
+export function mountTransport(session: LiveSession): void {
+  const running = () => session.playing && !session.replay.target && session.state !== "error";
+  const actions: Record<string, () => unknown> = {
+    play: () => (running() ? session.pause() : session.play()),
+    step: () => session.step(),
+    restart: () => session.restart(),
+    "new-seed": () => session.startRun({ seed: otherSeed(session.settings.seed) }),
+    defaults: () => session.change(presetSettings(session.settings.preset)),
+    pin: () => (session.pinned ? session.unpin() : session.pin()),
+    latest: () => {
+      session.replayAt(null);
+      byId("curve").focus();
+    },
+    cancel: () => session.cancelOpening(),
+  };
+  for (const [id, act] of Object.entries(actions)) byId(id).addEventListener("click", act);
+
+  session.on(["playing", "state"], () => {
+    const replaying = session.replay.target !== null;
+    setText(byId("play"), replaying ? "Go on from here" : running() ? "Pause" : "Play");
+    byId("latest").hidden = !replaying;
+    for (const id of ["new-seed", "defaults"]) byId(id).hidden = replaying;
+  });
+  session.on("pinned", () => byId("pin").setAttribute("aria-pressed", String(!!session.pinned)));
+
+  let cancelTimer: ReturnType<typeof setTimeout> | undefined;
+  session.on("state", () => {
+    clearTimeout(cancelTimer);
+    byId("cancel").hidden = true;
+    if (session.state !== "loading" || !session.run) return;
+    cancelTimer = setTimeout(() => byId("cancel").removeAttribute("hidden"), CANCEL_DELAY);
+  });
+
+  mountPace(session);
+}
+
+function mountPace(session: LiveSession): void {
+  const choices = Object.entries(PACES).map(([value, label]) => ({ value, label }));
+  const select = menu("pace", choices, (pace) => session.setPace(pace as Pace));
+  const show = () => {
+    select.value = session.pace;
+  };
+  session.on("pace", show);
+  show();
+  byId("methods").append(field("pace", select));
+}
+
+function otherSeed(seed: number): number {
+  return (seed + 1 + Math.floor(Math.random() * (SEEDS - 1))) % SEEDS;
+}

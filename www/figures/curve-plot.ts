@@ -1,0 +1,158 @@
+/** Drawing the cost: the total above, on an axis fitted to it, and its three terms below, from 0. */
+
+import { ticks } from "d3-array";
+import type { Cost, HistoryPoint } from "../../lib/types.ts";
+import { type Surface, token } from "../shared/canvas.ts";
+import { formatCount, formatNumber } from "../shared/format.ts";
+import { costRange, costTicks } from "./curve-scale.ts";
+
+export interface Stroke {
+  colour: string;
+  width: number;
+  dash: number[];
+}
+
+/** Dashes tell the lines apart where colour cannot. */
+export const STROKES: Record<keyof Cost | "pinned", Stroke> = {
+  total: { colour: "ink", width: 2.25, dash: [] },
+  reconstruction: { colour: "reconstruction", width: 1.5, dash: [] },
+  decay: { colour: "decay", width: 1.75, dash: [7, 3] },
+  sparsity: { colour: "sparsity", width: 2, dash: [2, 2.5] },
+  pinned: { colour: "line-strong", width: 1.75, dash: [4, 4] },
+};
+
+export const TERMS = ["reconstruction", "decay", "sparsity"] as const;
+
+export interface Plot {
+  history: readonly HistoryPoint[];
+  pinned: readonly HistoryPoint[];
+  shown: HistoryPoint;
+  replaying: boolean;
+}
+
+interface Panel {
+  top: number;
+  bottom: number;
+  y(cost: number): number;
+}
+
+/** A young run grows into this many iterations instead of being stretched. */
+const LEAST_ITERATIONS = 60;
+const TOTAL_SHARE = 0.62;
+
+/** Returns the function that gives the iteration at a horizontal position. */
+export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
+  const { context, width, height } = surface;
+  const { history, pinned, shown } = plot;
+  const em = 0.75 * Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  context.font = `${em}px ${token("font-text")}`;
+
+  const [left, right, top, bottom] = [3.6 * em, width - em, 0.6 * em, height - 1.6 * em];
+  const ends = [history, pinned].map((points) => points.at(-1)?.iteration ?? 0);
+  const iterations = Math.max(LEAST_ITERATIONS, ...ends);
+  const x = (iteration: number) => left + ((right - left) * iteration) / iterations;
+
+  const [low, high] = costRange([history, pinned]);
+  const split = top + (bottom - top) * TOTAL_SHARE;
+  const upper = panel(top, split - 0.6 * em, (cost) => Math.log(cost / low) / Math.log(high / low));
+  const lower = panel(split + 0.6 * em, bottom, (cost) => cost / high);
+
+  function grid({ y }: Panel, values: number[]): void {
+    context.textAlign = "right";
+    context.textBaseline = "middle";
+    for (const value of values) {
+      context.fillStyle = token("line");
+      context.fillRect(left, Math.round(y(value)), right - left, 1);
+      context.fillStyle = token("muted");
+      context.fillText(formatNumber(value), left - 0.5 * em, y(value));
+    }
+  }
+
+  function iterationAxis(): void {
+    context.textBaseline = "bottom";
+    context.fillText("iteration", right, height);
+    context.textAlign = "center";
+    for (const tick of ticks(0, iterations, (right - left) / (8 * em))) {
+      if (x(tick) < right - 6 * em) context.fillText(formatCount(tick), x(tick), height);
+    }
+  }
+
+  function changeMarks(): void {
+    let previous = Number.NEGATIVE_INFINITY;
+    for (const { event, iteration } of history) {
+      const at = Math.round(x(iteration));
+      if (event !== "change" || at === previous) continue;
+      previous = at;
+      context.globalAlpha = 0.18;
+      context.fillRect(at, top, 1, bottom - top);
+      context.globalAlpha = 1;
+      context.fill(new Path2D(`M${at - 3} ${top - 6}h7l-3.5 6z`));
+    }
+  }
+
+  /** A change of settings lifts the pen: that jump was no step. */
+  function line(area: Panel, points: readonly HistoryPoint[], term: keyof Cost, style: Stroke) {
+    context.save();
+    context.beginPath();
+    context.rect(0, area.top, width, area.bottom - area.top + style.width);
+    context.clip();
+    context.beginPath();
+    let drawn = Number.NEGATIVE_INFINITY;
+    for (const [index, point] of points.entries()) {
+      // Dashes are slow on lines that reach far outside the canvas.
+      const [at, level] = [x(point.iteration), clamp(area.y(point[term]), -height, 2 * height)];
+      if (point.event !== "step") context.moveTo(at, level);
+      else if (at - drawn >= 1 || points[index + 1]?.event !== "step") context.lineTo(at, level);
+      else continue;
+      drawn = at;
+    }
+    applyStroke(context, style);
+    context.stroke();
+    context.restore();
+  }
+
+  function cursor(): void {
+    const at = x(shown.iteration);
+    context.fillStyle = token("accent");
+    if (plot.replaying) context.fillRect(at - 0.75, top, 1.5, bottom - top);
+    context.beginPath();
+    context.arc(at, clamp(upper.y(shown.total), top, upper.bottom), 0.36 * em, 0, 2 * Math.PI);
+    context.fill();
+  }
+
+  function startNote(): void {
+    const { total } = history[0];
+    if (total <= high) return;
+    context.fillStyle = token("muted");
+    context.textAlign = "right";
+    context.textBaseline = "top";
+    context.fillText(`started at ${formatNumber(total)}, above the frame`, right, top + 0.2 * em);
+  }
+
+  const tickCount = ({ top, bottom }: Panel) => Math.max(2, (bottom - top) / (2.6 * em));
+  grid(upper, costTicks([low, high], tickCount(upper)));
+  grid(lower, ticks(0, high, tickCount(lower)));
+  iterationAxis();
+  changeMarks();
+  line(upper, pinned, "total", STROKES.pinned);
+  line(upper, history, "total", STROKES.total);
+  for (const term of TERMS) line(lower, history, term, STROKES[term]);
+  startNote();
+  cursor();
+  return (position) => ((position - left) / (right - left)) * iterations;
+}
+
+export function applyStroke(context: CanvasRenderingContext2D, style: Stroke): void {
+  context.strokeStyle = token(style.colour);
+  context.lineWidth = style.width;
+  context.lineJoin = "round";
+  context.setLineDash(style.dash);
+}
+
+function panel(top: number, bottom: number, share: (cost: number) => number): Panel {
+  return { top, bottom, y: (cost) => bottom - (bottom - top) * share(cost) };
+}
+
+function clamp(value: number, low: number, high: number): number {
+  return Math.min(high, Math.max(low, value));
+}

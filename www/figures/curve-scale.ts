@@ -1,0 +1,46 @@
+/** The range of the cost axis. The fall from 50 to 0.5 must not flatten the part where filters form. */
+
+import { ticks } from "d3-array";
+import type { HistoryPoint } from "../../lib/types.ts";
+
+/** A stretch is shown from where it comes within this factor of its end. */
+const HEADROOM = 1.3;
+/** Shorter stretches are left by a slider on its way, and may lie anywhere. */
+const SETTLED_STEPS = 8;
+/** The least ratio of top to bottom, so that rounding noise is not blown up. */
+const NARROWEST = 1.05;
+const LOWEST_COST = 1e-9;
+
+export type Range = readonly [low: number, high: number];
+
+export function costRange(histories: (readonly HistoryPoint[])[]): Range {
+  let [low, high] = [Number.POSITIVE_INFINITY, 0];
+  for (const history of histories) {
+    let end = history.length - 1;
+    for (let start = end; start >= 0; start--) {
+      if (start > 0 && history[start].event === "step") continue;
+      if (end === history.length - 1 || end - start >= SETTLED_STEPS) {
+        const { total } = history[end];
+        low = Math.min(low, total);
+        high = Math.max(high, Math.min(history[start].total, total * HEADROOM));
+      }
+      end = start - 1;
+    }
+  }
+  low = Math.max(low, LOWEST_COST);
+  high = Math.max(high, low * NARROWEST);
+  const margin = (high / low) ** 0.07;
+  return [low / margin, high * margin];
+}
+
+/** Round values for a logarithmic axis, about `count` of them. */
+export function costTicks([low, high]: Range, count: number): number[] {
+  if (high / low < 5) return ticks(low, high, count);
+  const [first, last] = [Math.floor(Math.log10(low)), Math.ceil(Math.log10(high))];
+  const mantissas = (last - first) * 3 <= count * 2 ? [1, 2, 5] : [1];
+  const exponents = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  const values = exponents.flatMap((power) => mantissas.map((digit) => digit * 10 ** power));
+  const inside = values.filter((value) => value >= low && value <= high);
+  const stride = Math.ceil(inside.length / (count + 1));
+  return inside.filter((_, index) => index % stride === 0);
+}

@@ -1,0 +1,74 @@
+/** The cost curve, which is also the slider of replay. */
+
+import { minIndex } from "d3-array";
+import type { LiveSession } from "../run/live-session.ts";
+import { clearSurface, redrawOnChange } from "../shared/canvas.ts";
+import { byId } from "../shared/dom.ts";
+import { formatCost } from "../shared/format.ts";
+import { drawPlot } from "./curve-plot.ts";
+
+const KEY_STEPS: Record<string, number> = {
+  ArrowLeft: -1,
+  ArrowDown: -1,
+  ArrowRight: 1,
+  ArrowUp: 1,
+  PageDown: -10,
+  PageUp: 10,
+  Home: Number.NEGATIVE_INFINITY,
+  End: Number.POSITIVE_INFINITY,
+  Escape: Number.POSITIVE_INFINITY,
+};
+
+export function mountCurve(session: LiveSession): void {
+  const canvas = byId<HTMLCanvasElement>("curve");
+  const snapshots = () => session.run?.timeline.snapshots ?? [];
+  let iterationAt = (_x: number) => 0;
+
+  function draw(): void {
+    const { history, moment, pinned, replay, state } = session;
+    if (!moment) return;
+    const { point: shown } = moment;
+    const plot = { history, pinned: pinned?.history ?? [], shown, replaying: !!replay.frame };
+    iterationAt = drawPlot(clearSurface(canvas), plot);
+    // A screen reader would read out every new value of a focused slider.
+    if (state === "training" && document.activeElement === canvas) return;
+    canvas.setAttribute("aria-valuemax", String(history.at(-1)?.iteration));
+    canvas.setAttribute("aria-valuenow", String(shown.iteration));
+    const text = `iteration ${shown.iteration}, cost ${formatCost(shown.total)}`;
+    canvas.setAttribute("aria-valuetext", text);
+  }
+
+  function replayIndex(index: number): void {
+    const kept = snapshots();
+    session.replayAt(index < kept.length - 1 ? kept[Math.max(0, index)] : null);
+  }
+
+  function replayUnder({ offsetX }: MouseEvent): void {
+    const iteration = iterationAt(offsetX);
+    replayIndex(minIndex(snapshots(), ({ point }) => Math.abs(point.iteration - iteration)));
+  }
+
+  // A finger may be about to scroll, so it replays once it moves sideways or taps.
+  let pressedAt = 0;
+  canvas.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    canvas.setPointerCapture(event.pointerId);
+    pressedAt = event.offsetX;
+    if (event.pointerType === "mouse") replayUnder(event);
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    const meant = session.replay.target || Math.abs(event.offsetX - pressedAt) > 10;
+    if (canvas.hasPointerCapture(event.pointerId) && meant) replayUnder(event);
+  });
+  canvas.addEventListener("pointerup", (event) => event.button === 0 && replayUnder(event));
+  canvas.addEventListener("keydown", (event) => {
+    if (!(event.key in KEY_STEPS)) return;
+    event.preventDefault();
+    const { target } = session.replay;
+    const index = target ? snapshots().indexOf(target) : snapshots().length - 1;
+    replayIndex(index + KEY_STEPS[event.key]);
+  });
+
+  session.on(["moment", "pinned", "state"], draw);
+  redrawOnChange(canvas, draw);
+}

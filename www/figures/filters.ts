@@ -1,0 +1,102 @@
+/** The filters, and picking one of them by pointer or keyboard. */
+
+import type { LiveSession } from "../run/live-session.ts";
+import { redrawOnChange, token } from "../shared/canvas.ts";
+import { byId, setText } from "../shared/dom.ts";
+import { formatCountOf } from "../shared/format.ts";
+import { describeFilters, describeUnit } from "./captions.ts";
+import { type Box, type PaintedMosaic, paintMosaic } from "./mosaic.ts";
+
+export function mountFilters(session: LiveSession): void {
+  const canvas = byId<HTMLCanvasElement>("filters");
+  let painted: PaintedMosaic | null = null;
+  let hovered: number | null = null;
+
+  function paint(): void {
+    const { frame, data, selectedUnit } = session;
+    if (!frame || !data) return;
+    const { moment, mosaic } = frame;
+    const { hidden } = moment.model;
+    painted = paintMosaic(canvas, mosaic, hidden, data.tile);
+    if (hovered !== null && hovered >= hidden) hovered = null;
+    if (hovered !== null) outline(painted, painted.boxes[hovered], 1.5);
+    if (selectedUnit !== null) outline(painted, painted.boxes[selectedUnit], 3);
+
+    const { lambda, beta, rho, iteration } = moment.point;
+    Object.assign(canvas.dataset, { lambda, beta, rho, iteration });
+    const label = `The filters of ${formatCountOf(hidden, "hidden unit")}. Arrow keys pick one.`;
+    if (canvas.ariaLabel !== label) canvas.setAttribute("aria-label", label);
+    const unit = hovered ?? selectedUnit;
+    const caption = unit === null ? describeFilters(moment, data) : describeUnit(moment, unit);
+    setText(byId("filters-caption"), caption);
+  }
+
+  function unitAt({ offsetX, offsetY }: MouseEvent): number | null {
+    const inside = ({ x, y, width, height }: Box) =>
+      offsetX >= x && offsetX < x + width && offsetY >= y && offsetY < y + height;
+    const unit = painted?.boxes.findIndex(inside) ?? -1;
+    return unit < 0 ? null : unit;
+  }
+
+  function hover(unit: number | null): void {
+    if (unit === hovered) return;
+    hovered = unit;
+    paint();
+  }
+
+  canvas.addEventListener("pointermove", (event) => {
+    if (event.pointerType === "mouse") hover(unitAt(event) ?? hovered);
+  });
+  canvas.addEventListener("pointerleave", () => hover(null));
+  canvas.addEventListener("click", (event) => {
+    const unit = unitAt(event);
+    session.selectUnit(unit === session.selectedUnit ? null : unit);
+  });
+  canvas.addEventListener("keydown", (event) => {
+    const unit = painted ? unitAfter(event.key, session.selectedUnit, painted) : undefined;
+    if (unit === undefined || !session.moment) return;
+    event.preventDefault();
+    hovered = null;
+    session.selectUnit(unit);
+    if (unit !== null) setText(byId("announcer"), describeUnit(session.moment, unit));
+  });
+
+  const inspect = byId("inspect-unit");
+  inspect.addEventListener("click", () => {
+    const view = byId<HTMLDetailsElement>("view-unit");
+    view.open = true;
+    view.querySelector("summary")?.focus({ preventScroll: true });
+    view.scrollIntoView();
+  });
+  session.on("selectedUnit", () => {
+    inspect.hidden = session.selectedUnit === null || !document.getElementById("view-unit");
+  });
+
+  session.on(["moment", "selectedUnit"], paint);
+  redrawOnChange(canvas, paint);
+}
+
+/** The unit that a key picks: null for none, undefined if the key is not ours. */
+function unitAfter(key: string, unit: number | null, { columns, boxes }: PaintedMosaic) {
+  const last = boxes.length - 1;
+  const move = (by: number) => (unit === null ? 0 : unit + by in boxes ? unit + by : unit);
+  const targets: Record<string, number | null> = {
+    ArrowRight: move(1),
+    ArrowLeft: move(-1),
+    ArrowDown: move(columns),
+    ArrowUp: move(-columns),
+    Enter: move(0),
+    " ": move(0),
+    Home: 0,
+    End: last,
+    Escape: null,
+  };
+  return targets[key] as number | null | undefined;
+}
+
+function outline({ surface: { context } }: PaintedMosaic, box: Box, thickness: number): void {
+  context.strokeStyle = token("highlight");
+  context.lineWidth = thickness;
+  const inset = thickness / 2;
+  context.strokeRect(box.x + inset, box.y + inset, box.width - thickness, box.height - thickness);
+}

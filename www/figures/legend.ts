@@ -1,0 +1,32 @@
+/** The key to the curve, with the present value of each term. */
+
+import type { Session } from "../session.ts";
+import { clearSurface, redrawOnChange } from "../shared/canvas.ts";
+import { byId, element, setText } from "../shared/dom.ts";
+import { formatCost } from "../shared/format.ts";
+import { applyStroke, STROKES, TERMS } from "./curve-plot.ts";
+
+const NAMES = { reconstruction: "squared error", decay: "weight decay", sparsity: "sparsity" };
+
+export function mountLegend(session: Session): void {
+  entry("total", "total");
+  for (const term of TERMS) {
+    const value = element("span");
+    entry(term, NAMES[term]).append(value);
+    session.on("moment", () => setText(value, formatCost(session.moment?.point[term] ?? 0)));
+  }
+  const pinned = entry("pinned", "pinned");
+  pinned.hidden = true;
+  session.on("pinned", () => pinned.toggleAttribute("hidden", !session.pinned));
+  byId("legend").append(element("li", { class: "hint" }, "▾ change · drag to replay"));
+}
+
+function entry(line: keyof typeof STROKES, name: string): HTMLElement {
+  const sample = element("canvas", { role: "img", "aria-label": "Line of" });
+  redrawOnChange(sample, () => {
+    const { context, width, height } = clearSurface(sample);
+    applyStroke(context, STROKES[line]);
+    context.stroke(new Path2D(`M0 ${height / 2}h${width}`));
+  });
+  return byId("legend").appendChild(element("li", { class: line }, sample, name));
+}

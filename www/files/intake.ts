@@ -1,0 +1,138 @@
+/** From the user's files to a run. Nothing changes until they have been read and prepared. */
+
+import { proxy } from "comlink";
+import type { BareTheta, Choices } from "../../lib/files/types.ts";
+import type { SavedRun } from "../../lib/types.ts";
+import { sameError } from "../run/comparisons.ts";
+import type { LiveSession } from "../run/live-session.ts";
+import type { Run } from "../run/run.ts";
+import { byId, messageOf } from "../shared/dom.ts";
+import { dismiss, notify, offer, warn } from "../shared/notices.ts";
+import type { UserSource } from "../shared/source-handle.ts";
+import { planForModel, visibleOf } from "./model-plan.ts";
+import { askForShape } from "./shape-dialog.ts";
+import { startFilesWorker } from "./start-worker.ts";
+
+type Reader = ReturnType<typeof startFilesWorker>;
+
+/** A model from a file. A bare θ says nothing of how its examples were prepared, unless with a ZCA. */
+interface OpenedModel {
+  saved: SavedRun;
+  prepared: boolean;
+}
+
+const REVIEW = { label: "Review", act: () => byId("data-card").focus() };
+
+export class Intake {
+  private readonly session: LiveSession;
+  private reader: Reader | null = null;
+  /** A model that has not met its own data yet, for as long as `run` stays where it was. */
+  private waiting: (OpenedModel & { run: Run | null; evaluations?: number }) | null = null;
+
+  constructor(session: LiveSession) {
+    this.session = session;
+  }
+
+  async receive(files: File[]): Promise<void> {
+    for (const claim of this.session.fileClaims) if (await claim(files)) return;
+    await this.read(files, {});
+  }
+
+  /** Later files overtake these. */
+  async read(files: File[], choices: Choices): Promise<void> {
+    this.reader?.stop();
+    const reader = startFilesWorker();
+    this.reader = reader;
+    const cancel = { label: "Cancel", act: () => reader === this.reader && this.release() };
+    const progress = (done: number, total: number, name: string) => {
+      const place = total > 1 ? ` (${done + 1} of ${total})` : "";
+      if (reader === this.reader) offer("files", `Reading ${name}${place}…`, cancel);
+    };
+    try {
+      progress(0, files.length, files[0].name);
+      const model = this.waitingModel();
+      const { patch } = this.session.settings;
+      const options = { choices, patch, visible: model?.saved.model.visible };
+      const { source, run, theta, notes } = await reader.call.read(files, options, proxy(progress));
+      const opened = run ? { saved: run, prepared: true } : await this.fromTheta(reader, theta);
+      if (reader !== this.reader) return;
+      this.release();
+      dismiss("files");
+      // The copies that came back from the worker would not be recognised as the same files.
+      if (source) source.reading.files = files;
+      if (opened) await this.openModel(opened, source, notes);
+      else if (source && !theta) await this.openData(source, model);
+    } catch (error) {
+      if (reader !== this.reader) return;
+      this.release();
+      warn("files", messageOf(error));
+    }
+  }
+
+  private release(): void {
+    this.reader?.stop();
+    this.reader = null;
+  }
+
+  private waitingModel(): OpenedModel | null {
+    const { run } = this.session;
+    const untouched = this.waiting?.run === run && this.waiting.evaluations === run?.evaluations;
+    return untouched ? this.waiting : null;
+  }
+
+  private async fromTheta(reader: Reader, theta: BareTheta | null): Promise<OpenedModel | null> {
+    if (!theta) return null;
+    const { data, settings } = this.session;
+    const fitting = theta.shapes.find(({ visible }) => visible === data?.visible);
+    const shape = theta.shape ?? fitting ?? (await askForShape(theta.shapes));
+    if (!shape) return null;
+    const saved = await reader.call.runFromTheta(theta, shape, settings);
+    return { saved, prepared: theta.zca !== null };
+  }
+
+  private async openData(source: UserSource, model: OpenedModel | null): Promise<void> {
+    if (model && visibleOf(source, model.saved.settings) === model.saved.model.visible) {
+      await this.openModel(model, source, source.reading.notes);
+    } else if (await this.session.open({ source, settings: this.session.settings })) {
+      const { description, notes } = source.reading;
+      notify("files", [description, ...summarise(notes)].join(" "), REVIEW);
+    }
+  }
+
+  /** `given` came with the model or for it, and so is used whatever cost it gives. */
+  private async openModel(model: OpenedModel, given: UserSource | null, notes: string[]) {
+    const { session } = this;
+    const { saved, prepared } = model;
+    const { visible, hidden } = saved.model;
+    const loaded = session.data?.source.origin === "user" ? session.data.source : null;
+    const plan = planForModel(saved, given ?? loaded);
+    const wait = () => {
+      this.waiting = { ...model, run: session.run, evaluations: session.run?.evaluations };
+    };
+    if (!plan || (given && plan.source !== given)) {
+      wait();
+      const need = `This model takes examples of ${visible} values, and no data here has that size.`;
+      return warn("files", `${need} Open the data it was trained on, and it will follow.`);
+    }
+    if (given) plan.otherSource = undefined;
+    if (!prepared) plan.preparation = undefined;
+    if (!(await session.open(plan)) || !session.run) return;
+
+    const last = saved.history.at(-1);
+    const restored = last !== undefined && sameError(session.run.frame.moment.point, last);
+    const { source } = session.run.bench.data;
+    const name = source.origin === "user" ? source.name : "the bundled data";
+    const advice = given ? "" : " To go on with its own data, open that now.";
+    const outcome = restored
+      ? `The run is restored at iteration ${last.iteration}.`
+      : `Its cost is shown on ${name}${last ? ", which it was not trained on" : ""}.${advice}`;
+    this.waiting = null;
+    if (!restored && !given) wait();
+    const opened = `Opened a model with ${visible} inputs and ${hidden} hidden units.`;
+    notify("files", [opened, outcome, ...summarise(notes)].join(" "));
+  }
+}
+
+function summarise(notes: string[]): string[] {
+  return notes.length > 2 ? [`${notes.length} files were passed over.`] : notes;
+}

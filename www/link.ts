@@ -1,0 +1,57 @@
+/** The settings as the fragment of an address: `#lambda=0.0001&beta=3&rho=0.01&seed=1`. */
+
+import { parseSetting, presetSettings, SETTINGS, type SettingName } from "../lib/settings.ts";
+import type { Settings } from "../lib/types.ts";
+import { PACES } from "./run/pacer.ts";
+import type { Pace } from "./session.ts";
+import { messageOf } from "./shared/dom.ts";
+
+export interface Link {
+  settings: Settings;
+  /** Null leaves it to the page. */
+  pace: Pace | null;
+  embed: boolean;
+}
+
+export interface ParsedLink extends Link {
+  /** Whether the fragment named any setting. */
+  explicit: boolean;
+  /** One sentence for each part that was passed over. */
+  problems: string[];
+}
+
+const ALWAYS_WRITTEN: SettingName[] = ["lambda", "beta", "rho", "seed"];
+const LONGEST_NAME = 40;
+
+export function parseLink(fragment: string): ParsedLink {
+  const given: Partial<Settings> = {};
+  const link = { pace: null as Pace | null, embed: false, problems: [] as string[] };
+  for (const [name, text] of new URLSearchParams(fragment.replace(/^#/, ""))) {
+    try {
+      const setting = SETTINGS.find((entry) => entry.name === name);
+      if (setting) Object.assign(given, { [name]: parseSetting(setting.name, text) });
+      else if (name === "embed") link.embed = !["0", "false"].includes(text);
+      else if (name === "pace") link.pace = parsePace(text);
+      else throw new Error(`There is no setting named "${name.slice(0, LONGEST_NAME)}".`);
+    } catch (error) {
+      link.problems.push(messageOf(error));
+    }
+  }
+  const settings = { ...presetSettings(given.preset ?? "natural"), ...given };
+  return { ...link, settings, explicit: Object.keys(given).length > 0 };
+}
+
+export function formatLink({ settings, pace, embed }: Link): string {
+  const defaults = { ...presetSettings(settings.preset), preset: "natural" };
+  const parts = SETTINGS.map(({ name }) => name)
+    .filter((name) => ALWAYS_WRITTEN.includes(name) || settings[name] !== defaults[name])
+    .map((name) => `${name}=${settings[name]}`);
+  if (pace) parts.push(`pace=${pace}`);
+  if (embed) parts.push("embed=1");
+  return `#${parts.join("&")}`;
+}
+
+function parsePace(text: string): Pace {
+  if (Object.hasOwn(PACES, text)) return text as Pace;
+  throw new Error(`The pace must be one of ${Object.keys(PACES).join(", ")}.`);
+}

@@ -1,0 +1,55 @@
+/** The list of what is kept in this browser, and the button that clears it. */
+
+import { button, byId, element, setText } from "../shared/dom.ts";
+import { notify, warn } from "../shared/notices.ts";
+import type { Keeper } from "./keeper.ts";
+import { type Entry, listRuns, MOST_RUNS } from "./shelf.ts";
+
+const dates = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
+export function mountStoragePanel(keeper: Keeper): void {
+  const list = byId("kept-runs");
+
+  async function show(): Promise<void> {
+    const entries = await listRuns().catch(() => null);
+    const summary = entries
+      ? `Your own data and long runs survive a reload; the last ${MOST_RUNS} are kept.`
+      : "This browser does not allow storage here. Save the model to keep it.";
+    setText(
+      byId("kept-summary"),
+      summary + (entries?.length === 0 ? " Nothing is stored now." : ""),
+    );
+    const focused = list.contains(document.activeElement) ? document.activeElement?.id : undefined;
+    list.replaceChildren(...(entries ?? []).map(row));
+    if (focused) document.getElementById(focused)?.focus();
+  }
+
+  function row({ id, title, savedAt }: Entry): HTMLElement {
+    const text = element(
+      "span",
+      {},
+      title,
+      element("span", { class: "muted" }, ` · ${dates.format(savedAt)}`),
+    );
+    const attributes = { id: `kept-${id}`, class: "quiet", "aria-label": `Open ${title}` };
+    const open = button("Open", () => void reopen(keeper, id), attributes);
+    return element("li", {}, text, id === keeper.storedRun ? null : open);
+  }
+
+  byId("clear-storage").addEventListener("click", () => {
+    keeper.clear().then(
+      () => notify("storage", "Stored runs and data are cleared. The run on the page goes on."),
+      () => warn("storage", "This browser does not allow storage here, so there is none to clear."),
+    );
+  });
+  keeper.on("shelf", show);
+  // Another tab may have changed it.
+  addEventListener("focus", show);
+  void show();
+}
+
+export async function reopen(keeper: Keeper, id: string): Promise<void> {
+  const present = await listRuns().catch(() => []);
+  if (present.some((entry) => entry.id === id)) await keeper.restore(id);
+  else warn("storage", "That run is no longer stored; it was cleared in another tab.");
+}

@@ -1,0 +1,137 @@
+/** Runs and the user's data in IndexedDB. Each change is one transaction, so a failure harms nothing. */
+
+import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
+import type { SavedRun } from "../../lib/types.ts";
+import { randomId } from "../shared/random-id.ts";
+import type { SourceHandle, UserSource } from "../shared/source-handle.ts";
+
+export const MOST_RUNS = 12;
+/** The files themselves only serve to change a decision; what was read from them is always stored. */
+const MOST_FILE_BYTES = 200 * 2 ** 20;
+
+export interface Slot {
+  id: string;
+  /** Changes with every write, which shows when another tab has written. */
+  revision: string;
+}
+
+export interface Entry extends Slot {
+  title: string;
+  savedAt: number;
+  sourceId: string | null;
+  /** Whether its tab was still showing it. */
+  current: boolean;
+}
+
+export interface StoredRun {
+  saved: SavedRun;
+  source: SourceHandle;
+  paused: boolean;
+  converged: boolean;
+  opened: boolean;
+  seconds: number;
+}
+
+interface Schema extends DBSchema {
+  entries: { key: string; value: Entry };
+  runs: { key: string; value: Omit<StoredRun, "source"> & { source: SourceHandle | null } };
+  sources: { key: string; value: UserSource };
+}
+
+const STORES = ["entries", "runs", "sources"] as const;
+type Writing = IDBPTransaction<Schema, typeof STORES, "readwrite">;
+
+async function withDatabase<Result>(use: (database: IDBPDatabase<Schema>) => Promise<Result>) {
+  // A connection that is held open would not survive the user clearing the site's data.
+  const database = await openDB<Schema>("sparse-autoencoder", 1, {
+    upgrade(created) {
+      for (const store of STORES) created.createObjectStore(store);
+    },
+  });
+  return use(database).finally(() => database.close());
+}
+
+function writing<Result>(change: (transaction: Writing) => Promise<Result>): Promise<Result> {
+  return withDatabase(async (database) => {
+    const transaction = database.transaction(STORES, "readwrite");
+    const changed = change(transaction).catch((error) => {
+      // A call that throws, unlike a request that fails, leaves the transaction to commit.
+      if (!transaction.error) transaction.abort();
+      throw transaction.error ?? error;
+    });
+    const [result] = await Promise.all([changed, transaction.done]);
+    return result;
+  });
+}
+
+/** The newest first. */
+export async function listRuns(): Promise<Entry[]> {
+  return newestFirst(await withDatabase((database) => database.getAll("entries")));
+}
+
+export function loadRun(id: string): Promise<(StoredRun & { slot: Slot }) | null> {
+  return withDatabase(async (database) => {
+    const transaction = database.transaction(STORES);
+    const entry = await transaction.objectStore("entries").get(id);
+    const run = await transaction.objectStore("runs").get(id);
+    if (!entry || !run) return null;
+    const source =
+      run.source ?? (await transaction.objectStore("sources").get(entry.sourceId ?? ""));
+    return source ? { ...run, source, slot: { id, revision: entry.revision } } : null;
+  });
+}
+
+/** If another tab has written to `slot`, the run goes to a new one, and both are kept. */
+export function storeRun(slot: Slot, run: StoredRun, label: Pick<Entry, "title" | "current">) {
+  return writing(async (transaction) => {
+    const [entries, sources] = [
+      transaction.objectStore("entries"),
+      transaction.objectStore("sources"),
+    ];
+    const present = await entries.get(slot.id);
+    const forked = present !== undefined && present.revision !== slot.revision;
+    const written = { id: forked ? randomId() : slot.id, revision: randomId() };
+    const { source } = run;
+    const sourceId = source.origin === "user" ? source.id : null;
+    if (source.origin === "user" && !(await sources.getKey(source.id))) {
+      await sources.put(withoutLargeFiles(source), source.id);
+    }
+    await transaction
+      .objectStore("runs")
+      .put({ ...run, source: sourceId ? null : source }, written.id);
+    await entries.put({ ...written, ...label, savedAt: Date.now(), sourceId }, written.id);
+    return { slot: written, forked, dropped: await prune(transaction) };
+  });
+}
+
+export function clearShelf(): Promise<unknown> {
+  return writing((transaction) =>
+    Promise.all(STORES.map((store) => transaction.objectStore(store).clear())),
+  );
+}
+
+/** Removes the runs beyond the limit, which it returns, and the data that no run uses. */
+async function prune(transaction: Writing): Promise<Entry[]> {
+  const entries = newestFirst(await transaction.objectStore("entries").getAll());
+  const dropped = entries.splice(MOST_RUNS);
+  for (const { id } of dropped) {
+    await transaction.objectStore("entries").delete(id);
+    await transaction.objectStore("runs").delete(id);
+  }
+  const sources = transaction.objectStore("sources");
+  for (const id of await sources.getAllKeys()) {
+    if (!entries.some(({ sourceId }) => sourceId === id)) await sources.delete(id);
+  }
+  return dropped;
+}
+
+function newestFirst(entries: Entry[]): Entry[] {
+  return entries.sort((a, b) => b.savedAt - a.savedAt);
+}
+
+function withoutLargeFiles(source: UserSource): UserSource {
+  const bytes = source.reading.files.reduce((sum, file) => sum + file.size, 0);
+  return bytes > MOST_FILE_BYTES
+    ? { ...source, reading: { ...source.reading, files: [] } }
+    : source;
+}
