@@ -1,11 +1,12 @@
 import { defineConfig } from "vite";
 import { securityPolicy, serviceWorker } from "./scripts/site-plugins.ts";
+import { typeset } from "./www/views/typeset.ts";
 
 export default defineConfig({
   // Relative addresses let the site work from any sub-path.
   base: "./",
   publicDir: false,
-  plugins: [securityPolicy(), serviceWorker()],
+  plugins: [typeset(), securityPolicy(), serviceWorker()],
   worker: { format: "es" },
   build: {
     outDir: process.env.SITE_DIR ?? "dist",

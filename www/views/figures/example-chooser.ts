@@ -1,0 +1,81 @@
+/** The training example that a view follows: picked from a gallery, by number, or at random. */
+
+import type { TrainingData } from "../../session.ts";
+import { button, element, setText } from "../../shared/dom.ts";
+import { formatCount } from "../../shared/format.ts";
+import type { Panel, Scene } from "../panel.ts";
+import { createMosaicPicker } from "./mosaic-picker.ts";
+import { paintInto } from "./slots.ts";
+
+type Draw = (scene: Scene, index: number) => Promise<void>;
+
+/** Fills the parts `gallery` and `chooser` of a view's prose. */
+export class ExampleChooser {
+  /** Null until the reader picks one. */
+  private picked: number | null = null;
+  private gallery: { data: TrainingData; answer: ReturnType<typeof askForGallery> } | null = null;
+  private readonly refreshers: (() => void)[] = [];
+
+  constructor(private readonly panel: Panel) {
+    panel.session.on("data", () => {
+      this.picked = null;
+    });
+    const gallery = panel.part("gallery");
+    const show = createMosaicPicker(gallery, "patch", (index) => this.pick(index));
+    this.live(gallery, async (scene, index) => show((await this.galleryOf(scene)).plate, index));
+    this.mountBar(panel.part("chooser"));
+  }
+
+  /** As `Panel.live`, for a figure that also depends on the example. */
+  live(figure: HTMLElement, draw: Draw): () => void {
+    const refresh = this.panel.live(figure, async (scene) => {
+      const { liveliest } = await this.galleryOf(scene);
+      await draw(scene, this.picked ?? liveliest);
+    });
+    this.refreshers.push(refresh);
+    return refresh;
+  }
+
+  private pick(index: number): void {
+    this.picked = index;
+    for (const refresh of this.refreshers) refresh();
+  }
+
+  private async galleryOf(scene: Scene) {
+    if (this.gallery?.data !== scene.data) {
+      this.gallery = { data: scene.data, answer: askForGallery(scene) };
+    }
+    try {
+      return await this.gallery.answer;
+    } catch (error) {
+      this.gallery = null;
+      throw error;
+    }
+  }
+
+  private mountBar(bar: HTMLElement): void {
+    const count = () => this.panel.session.data?.count ?? 1;
+    const thumbnail = element("span", { class: "chooser-thumbnail" });
+    const number = element("input", { type: "number", min: 1, step: 1, required: true });
+    const total = element("span", { class: "muted" });
+    const random = button("Random", () => this.pick(Math.floor(Math.random() * count())));
+    bar.append(thumbnail, element("label", {}, "Patch ", number), total, random);
+
+    number.addEventListener("change", () => {
+      if (number.reportValidity()) this.pick(number.valueAsNumber - 1);
+    });
+    let shown = -1;
+    this.live(bar, async ({ inspect }, index) => {
+      number.max = String(count());
+      setText(total, `of ${formatCount(count())}`);
+      // Training redraws this bar, and must not overwrite what is being typed.
+      if (index !== shown) number.value = String(index + 1);
+      shown = index;
+      paintInto(thumbnail, (await inspect("example", index)).raster, `Patch ${index + 1}`);
+    });
+  }
+}
+
+function askForGallery({ inspect }: Scene) {
+  return inspect("gallery");
+}

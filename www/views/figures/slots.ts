@@ -1,0 +1,47 @@
+/** Filling the gaps that a view's prose leaves for pictures and numbers. */
+
+import type { Raster } from "../../../lib/tiles.ts";
+import { paintBitmap } from "../../shared/canvas.ts";
+import { element, setText } from "../../shared/dom.ts";
+import { formatNumber } from "../../shared/format.ts";
+import type { Plate } from "../inspector/plates.ts";
+
+/** Writes each text into every `[data-value="{name}"]` within `root`. */
+export function fillValues(root: HTMLElement, values: Record<string, string>): void {
+  for (const slot of root.querySelectorAll<HTMLElement>("[data-value]")) {
+    const text = values[slot.dataset.value ?? ""];
+    if (text !== undefined) setText(slot, text);
+  }
+}
+
+/**
+ * Paints each plate into every `<figure data-plate="{name}" data-alt="…">` within `root`, and
+ * writes the extremes of its values into that figure's `[data-value="extremes"]`.
+ */
+export function fillPlates(root: HTMLElement, plates: Record<string, Plate>): void {
+  for (const figure of root.querySelectorAll<HTMLElement>("[data-plate]")) {
+    const plate = plates[figure.dataset.plate ?? ""];
+    if (!plate) continue;
+    const extremes = `${signed(plate.low, 2)} to ${signed(plate.high, 2)}`;
+    paintInto(figure, plate.raster, `${figure.dataset.alt}; values from ${extremes}`);
+    fillValues(figure, { extremes });
+  }
+}
+
+/** Paints the canvas at the start of `holder`, and first makes it if there is none. */
+export function paintInto(holder: HTMLElement, raster: Raster, description: string): void {
+  let canvas = holder.querySelector("canvas");
+  if (!canvas) {
+    canvas = element("canvas", { class: "pixels", role: "img" });
+    holder.prepend(canvas);
+  }
+  canvas.setAttribute("aria-label", description);
+  paintBitmap(canvas, raster);
+}
+
+/** With a true minus sign, and an exponent for what is small. */
+export function signed(value: number, digits = 3): string {
+  const small = value !== 0 && Math.abs(value) < 0.001;
+  const text = small ? value.toExponential(digits - 1) : formatNumber(value, digits);
+  return text.replace(/^-/, "−");
+}

@@ -1,0 +1,51 @@
+/** The views below the first screen: each is a closed `<details>` until the reader opens it. */
+
+import type { Session } from "../session.ts";
+import { byId, element, messageOf } from "../shared/dom.ts";
+import { Inspector } from "./inspector/client.ts";
+import { registerOpener } from "./navigation.ts";
+import { Panel } from "./panel.ts";
+import { VIEWS, type View } from "./registry.ts";
+import "./views.css";
+
+export function mountViews(session: Session): void {
+  const inspector = new Inspector(session);
+  byId("views").append(...VIEWS.map((view) => createView(view, session, inspector)));
+  session.on("selectedUnit", () => {
+    if (session.selectedUnit !== null) byId<HTMLDetailsElement>("view-unit").open = true;
+  });
+}
+
+function createView(view: View, session: Session, inspector: Inspector): HTMLDetailsElement {
+  const root = element("div", { class: "view-body" });
+  const summary = element(
+    "summary",
+    {},
+    element("h2", {}, view.title),
+    element("span", { class: "muted" }, view.summary),
+  );
+  const details = element("details", { id: `view-${view.id}`, class: "view" }, summary, root);
+
+  let mounted: Promise<void> | null = null;
+  async function mount(): Promise<void> {
+    try {
+      const module = await view.load();
+      root.replaceChildren();
+      module.mount(new Panel(root, session, inspector));
+    } catch (error) {
+      mounted = null;
+      const advice = "This view could not be loaded. Check the connection, then reload the page.";
+      const message = `${advice} (${messageOf(error)})`;
+      root.replaceChildren(element("p", { class: "error", role: "alert" }, message));
+    }
+  }
+  function open(): Promise<void> {
+    details.open = true;
+    mounted ??= mount();
+    return mounted;
+  }
+
+  details.addEventListener("toggle", () => details.open && open());
+  registerOpener(view.id, open);
+  return details;
+}

@@ -1,0 +1,85 @@
+/** The map's table: a button for each run, which shows its filters as they form. */
+
+import { range } from "d3-array";
+import { settingNamed } from "../../../lib/settings.ts";
+import type { Settings } from "../../../lib/types.ts";
+import type { TrainingData } from "../../session.ts";
+import { paintBitmap } from "../../shared/canvas.ts";
+import { element } from "../../shared/dom.ts";
+import type { Glimpse } from "../side-runs/side-run.ts";
+import { type AxisName, type PlannedCell, SIDE } from "./plan.ts";
+
+export interface Axes {
+  across: AxisName;
+  up: AxisName;
+}
+
+export class GridCell {
+  private readonly canvas = element("canvas", { width: 1, height: 1, "aria-hidden": "true" });
+  private readonly caption = element("span", {}, "–");
+  private readonly cost = element("small");
+  readonly button = element("button", { type: "button", disabled: true });
+  /** The trained weights, once there are any. */
+  theta: Float32Array | null = null;
+
+  constructor(
+    readonly plan: PlannedCell,
+    /** Such as "λ = 0.0001, ρ = 0.01". */
+    readonly name: string,
+  ) {
+    const label = element("span", { class: "visually-hidden" }, `${name}: `);
+    this.button.append(this.canvas, label, this.caption, " ", this.cost);
+  }
+
+  show({ plate, history, outcome }: Glimpse, kind: TrainingData["kind"]): void {
+    paintBitmap(this.canvas, plate.raster);
+    this.cost.textContent = history.at(-1)?.total.toFixed(3) ?? "";
+    if (!outcome) return;
+    const structure = kind === "images" ? "edges" : "shapes";
+    this.caption.textContent = outcome.verdict === "structure" ? structure : outcome.verdict;
+    this.button.dataset.verdict = outcome.verdict;
+    this.button.disabled = false;
+    this.theta = outcome.theta;
+  }
+}
+
+export function axisTitle(name: AxisName): string {
+  const { symbol, label } = settingNamed(name);
+  return `${symbol} ${label}`;
+}
+
+export function createGrid({ across, up }: Axes, plans: readonly PlannedCell[]) {
+  const nameOf = (settings: Settings) =>
+    [across, up].map((name) => `${settingNamed(name).symbol} = ${settings[name]}`).join(", ");
+  const cells = plans.map((plan) => new GridCell(plan, nameOf(plan.settings)));
+  const rows = range(SIDE).map((row) =>
+    cells
+      .filter(({ plan }) => plan.row === row)
+      .sort((first, second) => first.plan.column - second.plan.column),
+  );
+  const heading = (scope: string, { plan }: GridCell, name: AxisName) =>
+    element("th", { scope }, String(plan.settings[name]));
+
+  const head = element(
+    "tr",
+    {},
+    element("td"),
+    ...rows[0].map((cell) => heading("col", cell, across)),
+  );
+  const body = rows.map((row) =>
+    element(
+      "tr",
+      {},
+      heading("row", row[0], up),
+      ...row.map((cell) => element("td", {}, cell.button)),
+    ),
+  );
+  const table = element(
+    "table",
+    { class: "map" },
+    element("caption", {}, `Columns: ${axisTitle(across)}. Rows: ${axisTitle(up)}.`),
+    element("thead", {}, head),
+    element("tbody", {}, ...body),
+  );
+  return { table, cells };
+}

@@ -1,0 +1,161 @@
+/** The map: a grid of runs over two settings, trained on background workers. */
+
+import { sum } from "d3-array";
+import { differ } from "../../run/comparisons.ts";
+import type { TrainingData } from "../../session.ts";
+import { byId, element, messageOf, setText } from "../../shared/dom.ts";
+import { fillValues } from "../figures/slots.ts";
+import { goTo } from "../navigation.ts";
+import type { Panel } from "../panel.ts";
+import { trainAside } from "../side-runs/pool.ts";
+import { FILTERS_SHOWN, type Glimpse } from "../side-runs/side-run.ts";
+import { type Axes, axisTitle, createGrid, type GridCell } from "./grid.ts";
+import { type AxisName, affordableWorkers, LADDERS, MOST_EVALUATIONS, planCells } from "./plan.ts";
+import prose from "./prose.html?typeset";
+import "./map.css";
+
+export function mount(panel: Panel): void {
+  panel.setProse(prose);
+  fillValues(panel.root, { shown: String(FILTERS_SHOWN), evaluations: String(MOST_EVALUATIONS) });
+  new SettingsMap(panel).clear();
+}
+
+class SettingsMap {
+  private axes: Axes = { across: "lambda", up: "rho" };
+  private cells: GridCell[] = [];
+  /** What the cells were trained on. */
+  private data: TrainingData | null = null;
+  private running: AbortController | null = null;
+
+  constructor(private readonly panel: Panel) {
+    this.mountMenu("across", "up");
+    this.mountMenu("up", "across");
+    panel
+      .part("start")
+      .addEventListener("click", () => (this.running ? this.cancel() : this.train()));
+    panel.part("show-filters").addEventListener("click", () => goTo(byId("filters")));
+    panel.onClose(() => this.cancel());
+    panel.session.on("data", () => {
+      if (this.data && !sameExamples(this.data, panel.session.data)) this.clear();
+    });
+    // An empty map shows the settings that a click would train.
+    panel.session.on(
+      "settings",
+      panel.live(panel.part("grid"), () => {
+        if (!this.data) this.layOut();
+      }),
+    );
+  }
+
+  clear(): void {
+    this.cancel();
+    this.data = null;
+    this.layOut();
+    this.say("");
+  }
+
+  private mountMenu(axis: keyof Axes, other: keyof Axes): void {
+    const menu = this.panel.part<HTMLSelectElement>(axis);
+    const names = Object.keys(LADDERS) as AxisName[];
+    menu.append(...names.map((value) => element("option", { value }, axisTitle(value))));
+    menu.value = this.axes[axis];
+    menu.addEventListener("change", () => {
+      if (menu.value === this.axes[other]) this.axes[other] = this.axes[axis];
+      this.axes[axis] = menu.value as AxisName;
+      this.panel.part<HTMLSelectElement>(other).value = this.axes[other];
+      this.clear();
+    });
+  }
+
+  private layOut(): void {
+    const { across, up } = this.axes;
+    const { table, cells } = createGrid(
+      this.axes,
+      planCells(across, up, this.panel.session.settings),
+    );
+    for (const cell of cells) cell.button.addEventListener("click", () => this.load(cell));
+    this.cells = cells;
+    this.panel.part("grid").replaceChildren(table);
+    this.showProgress(0);
+  }
+
+  private async train(): Promise<void> {
+    const { data, state } = this.panel.session;
+    if (!data || state === "loading") return this.say("The map needs its data to be loaded first.");
+    this.clear();
+    const running = new AbortController();
+    this.data = data;
+    this.setRunning(running);
+    this.say("Training the map.");
+
+    const shares = this.cells.map(() => 0);
+    const jobs = this.cells.map((cell, index) => ({
+      settings: cell.plan.settings,
+      mostEvaluations: MOST_EVALUATIONS,
+      onGlimpse: (glimpse: Glimpse) => {
+        cell.show(glimpse, data.kind);
+        const evaluations = glimpse.history.at(-1)?.evaluations ?? 0;
+        shares[index] = glimpse.outcome ? 1 : evaluations / MOST_EVALUATIONS;
+        this.showProgress(sum(shares));
+      },
+    }));
+    let ending = "The map is complete.";
+    try {
+      const plans = this.cells.map((cell) => cell.plan);
+      const workers = affordableWorkers(plans, data, navigator.hardwareConcurrency);
+      await trainAside(data, jobs, workers, running.signal);
+    } catch (error) {
+      ending = messageOf(error);
+    }
+    if (running.signal.aborted) return;
+    this.setRunning(null);
+    this.say(ending);
+  }
+
+  private cancel(): void {
+    if (!this.running) return;
+    this.running.abort();
+    this.setRunning(null);
+    this.say("Cancelled. The finished cells can still be loaded.");
+  }
+
+  private async load(cell: GridCell): Promise<void> {
+    if (!cell.theta) return;
+    const { lambda, beta, rho, hidden, decoder } = cell.plan.settings;
+    const settings = { lambda, beta, rho, hidden, decoder };
+    if (!(await this.panel.session.startRun(settings, Float64Array.from(cell.theta)))) return;
+    for (const other of this.cells)
+      other.button.setAttribute("aria-current", String(other === cell));
+    this.say(`Loaded the model with ${cell.name}.`);
+    this.panel.part("show-filters").hidden = false;
+  }
+
+  private setRunning(running: AbortController | null): void {
+    this.running = running;
+    setText(this.panel.part("start"), running ? "Cancel" : "Train the map");
+  }
+
+  private showProgress(cellsWorth: number): void {
+    const { length } = this.cells;
+    const finished = this.cells.filter((cell) => cell.theta).length;
+    this.panel.part<HTMLProgressElement>("progress").value = cellsWorth / length;
+    setText(this.panel.part("count"), `${finished} of ${length} runs`);
+  }
+
+  private say(message: string): void {
+    setText(this.panel.part("status"), message);
+    this.panel.part("show-filters").hidden = true;
+  }
+}
+
+/** Loading a cell with other hidden units replaces the data object, but not its examples. */
+function sameExamples(first: TrainingData, second: TrainingData | null): boolean {
+  if (!second || differ(first.settings, second.settings, "data")) return false;
+  const identity = ({ source, preparation }: TrainingData) =>
+    JSON.stringify([
+      source.origin === "user" ? source.id : source.preset,
+      preparation.clip,
+      preparation.zca?.mean[0],
+    ]);
+  return identity(first) === identity(second);
+}

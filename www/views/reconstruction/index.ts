@@ -1,0 +1,115 @@
+/** Reconstruction: of a patch, a whole picture, unseen patches and a drawing. */
+
+import { settingNamed } from "../../../lib/settings.ts";
+import type { TrainingData } from "../../session.ts";
+import { element, setText } from "../../shared/dom.ts";
+import { formatCount, formatCountOf, formatNumber } from "../../shared/format.ts";
+import { ExampleChooser } from "../figures/example-chooser.ts";
+import { liveWithPhotograph } from "../figures/photograph-chooser.ts";
+import { fillPlates, fillValues, paintInto } from "../figures/slots.ts";
+import type { Panel } from "../panel.ts";
+import { Pad } from "./pad.ts";
+import prose from "./prose.html?typeset";
+import type { exampleRecipe } from "./queries.ts";
+import "./reconstruction.css";
+
+type Recipe = Awaited<ReturnType<typeof exampleRecipe>>;
+
+export function mount(panel: Panel): void {
+  panel.setProse(prose);
+  mountPatch(panel);
+  mountWholePicture(panel);
+  mountGeneralisation(panel);
+  mountDrawing(panel);
+}
+
+function mountPatch(panel: Panel): void {
+  const figure = panel.part("recipe");
+  const slider = panel.part<HTMLInputElement>("kept");
+  // The reader's number holds for one patch; each new one starts from its own.
+  let chosen: { index: number; kept: number } | null = null;
+  let shownIndex = 0;
+
+  const refresh = new ExampleChooser(panel).live(figure, async ({ model, inspect }, index) => {
+    if (chosen?.index !== index) chosen = null;
+    const recipe = await inspect("exampleRecipe", index, chosen?.kept ?? null);
+    shownIndex = index;
+    slider.max = String(model.hidden);
+    if (!chosen) slider.value = String(recipe.kept);
+    showRecipe(figure, recipe);
+  });
+  slider.addEventListener("input", () => {
+    chosen = { index: shownIndex, kept: slider.valueAsNumber };
+    refresh();
+  });
+}
+
+function showRecipe(figure: HTMLElement, recipe: Recipe): void {
+  fillPlates(figure, recipe.plates);
+  fillValues(figure, {
+    kept: formatCountOf(recipe.kept, "unit"),
+    error: formatNumber(recipe.error),
+    partialError: formatNumber(recipe.partialError),
+  });
+  const items = recipe.ingredients.map(({ unit, activation, plate }) => {
+    const item = element(
+      "li",
+      {},
+      element("b", {}, `× ${activation.toFixed(2)}`),
+      `unit ${unit + 1}`,
+    );
+    paintInto(item, plate.raster, `What unit ${unit + 1} paints`);
+    return item;
+  });
+  const unshown = recipe.kept - items.length;
+  if (unshown > 0) items.push(element("li", { class: "more" }, `and ${unshown} more`));
+  figure.querySelector(".ingredients")?.replaceChildren(...items);
+}
+
+function mountWholePicture(panel: Panel): void {
+  const figure = panel.part("whole");
+  liveWithPhotograph(panel, figure, async ({ inspect }, photograph) => {
+    const { original, input, output, count, error } = await inspect("wholePicture", photograph);
+    fillPlates(figure, { input, output, ...(original && { original }) });
+    fillValues(figure, { count: formatCount(count), error: formatNumber(error) });
+  });
+}
+
+function mountGeneralisation(panel: Panel): void {
+  const { session } = panel;
+  const nineTenths = () => Math.floor(0.9 * (session.data?.count ?? 0));
+  const holdBack = panel.part<HTMLButtonElement>("hold-back");
+  holdBack.addEventListener("click", () => session.change({ examples: nineTenths() }));
+
+  panel.live(panel.part("generalisation"), async ({ inspect }) => {
+    const scores = await inspect("generalisation");
+    for (const [row, score] of Object.entries(scores)) {
+      fillValues(panel.part(row), {
+        count: formatCount(score?.count ?? 0),
+        error: score?.error.toFixed(4) ?? "–",
+        baseline: score?.baseline.toFixed(4) ?? "–",
+      });
+    }
+    const examples = settingNamed("examples");
+    holdBack.hidden = examples.kind === "number" && nineTenths() < examples.min;
+    panel.part("none-left").hidden = scores.heldOut !== null;
+  });
+}
+
+function mountDrawing(panel: Panel): void {
+  const figure = panel.part("drawing");
+  const pad = new Pad(panel.part("pad"), () => refresh());
+  let laidOut: TrainingData | null = null;
+
+  const refresh = panel.live(figure, async ({ data, inspect }) => {
+    if (data !== laidOut) {
+      pad.lay(data.tile, data.visible, await inspect("paper"));
+      laidOut = data;
+    }
+    const recipe = await inspect("drawingRecipe", pad.shades);
+    showRecipe(figure, recipe);
+    // Said only at rest: during training the answer changes several times a second.
+    if (panel.session.state === "training") return;
+    setText(panel.part("answer"), `Unit ${recipe.ingredients[0].unit + 1} answers most.`);
+  });
+}

@@ -1,0 +1,5 @@
+/** See typeset.ts. */
+declare module "*.html?typeset" {
+  const html: string;
+  export default html;
+}

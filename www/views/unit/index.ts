@@ -1,0 +1,76 @@
+/** One hidden unit up close. */
+
+import { formatCountOf, formatNumber } from "../../shared/format.ts";
+import { createMosaicPicker } from "../figures/mosaic-picker.ts";
+import { liveWithPhotograph } from "../figures/photograph-chooser.ts";
+import { barsOf, createPlot } from "../figures/plot.ts";
+import { fillPlates, fillValues, paintInto, signed } from "../figures/slots.ts";
+import type { Panel, Scene } from "../panel.ts";
+import prose from "./prose.html?typeset";
+import "./unit.css";
+
+const COLLAPSED = "It has collapsed: it answers every patch alike, so its weights are drawn flat.";
+
+export function mount(panel: Panel): void {
+  panel.setProse(prose);
+  const { session } = panel;
+  const unitOf = ({ model }: Scene) => Math.min(session.selectedUnit ?? 0, model.hidden - 1);
+
+  for (const mountFigure of [mountFilters, mountPortrait, mountFiring]) {
+    session.on("selectedUnit", mountFigure(panel, unitOf));
+  }
+}
+
+type UnitOf = (scene: Scene) => number;
+
+function mountFilters(panel: Panel, unitOf: UnitOf): () => void {
+  const figure = panel.part("filters");
+  const show = createMosaicPicker(figure, "unit", (unit) => panel.session.selectUnit(unit));
+  return panel.live(figure, async (scene) => show(await scene.inspect("filters"), unitOf(scene)));
+}
+
+function mountPortrait(panel: Panel, unitOf: UnitOf): () => void {
+  const figure = panel.part("portrait");
+  const draw = createPlot(panel.part("histogram"));
+  return panel.live(figure, async (scene) => {
+    const { data, units, point, inspect } = scene;
+    const unit = unitOf(scene);
+    const { plates, counts, strongest, bias } = await inspect("unitPortrait", unit);
+    const [least, most] = [strongest.at(-1), strongest.at(0)].map((favourite) =>
+      formatNumber(favourite?.activation ?? 0, 2),
+    );
+    fillPlates(figure, plates);
+    fillValues(figure, {
+      unit: String(unit + 1),
+      rhoHat: formatNumber(units.rhoHat[unit]),
+      rho: formatNumber(point.rho),
+      bias: signed(bias),
+      strongest: `${least} to ${most}`,
+      verdict: units.collapsed[unit] ? COLLAPSED : "",
+    });
+    draw({
+      x: { label: "activation", from: 0, to: 1 },
+      y: { label: "number of patches", from: 0.5, to: data.count, log: true },
+      marks: [
+        { kind: "bars", points: barsOf(counts, 0, 1), class: "accent" },
+        { kind: "rule", points: [[point.rho, 0]], class: "sparsity", label: "ρ" },
+      ],
+      description: `A histogram of the unit's activations. The highest is ${most}, and ${formatCountOf(counts[0], "example")} lie below ${1 / counts.length}.`,
+    });
+  });
+}
+
+function mountFiring(panel: Panel, unitOf: UnitOf): () => void {
+  const figure = panel.part("glow");
+  return liveWithPhotograph(panel, panel.part("firing"), async (scene, photograph) => {
+    const unit = unitOf(scene);
+    const { raster, peak, places } = await scene.inspect("firing", unit, photograph);
+    const onPhotograph = scene.data.kind === "images";
+    const subject = onPhotograph ? "The photograph" : "The first examples";
+    paintInto(figure, raster, `${subject}, lit where unit ${unit + 1} fires`);
+    fillValues(figure, {
+      peak: formatNumber(peak, 2),
+      places: formatCountOf(places, onPhotograph ? "place" : "example"),
+    });
+  });
+}

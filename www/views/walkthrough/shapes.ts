@@ -1,0 +1,64 @@
+/** The walk-through's words and numbers that depend only on the model's size and the data. */
+
+import type { Model } from "../../../lib/types.ts";
+import type { TrainingData } from "../../session.ts";
+import { formatCount, formatNumber } from "../../shared/format.ts";
+import { fillValues } from "../figures/slots.ts";
+import { BLOCK_NAMES, blockBounds } from "../inspector/blocks.ts";
+import type { Panel } from "../panel.ts";
+
+export function describeShapes(panel: Panel): void {
+  const { root } = panel;
+  let shown = "";
+  panel.live(root, ({ model, data }) => {
+    const values = { ...sizes(model, data), preparation: describePreparation(data) };
+    const summary = JSON.stringify([values, model.decoder]);
+    if (summary === shown) return;
+    shown = summary;
+    fillValues(root, values);
+    for (const part of root.querySelectorAll<HTMLElement>("[data-decoder]")) {
+      part.hidden = part.dataset.decoder !== model.decoder;
+    }
+  });
+}
+
+function sizes(model: Model, { count: m, tile }: TrainingData): Record<string, string> {
+  const { visible: v, hidden: h, theta } = model;
+  const bounds = blockBounds(model);
+  const entries = BLOCK_NAMES.map((name) => {
+    const [start, end] = bounds[name];
+    return [`${name} entries`, `= θ(${start + 1}:${end})`];
+  });
+  const direction = tile.order === "columns" ? "column by column" : "row by row";
+  return {
+    ...Object.fromEntries(entries),
+    v: formatCount(v),
+    h: formatCount(h),
+    m: formatCount(m),
+    "v×m": `${v}×${m}`,
+    "h×m": `${h}×${m}`,
+    "h×v": `${h}×${v}`,
+    "v×h": `${v}×${h}`,
+    "v×1": `${v}×1`,
+    "h×1": `${h}×1`,
+    tile: `${tile.width}×${tile.height}`,
+    order: tile.channels === 3 ? `${direction} and one colour after another` : direction,
+    parameters: formatCount(theta.length),
+    curvature: `${theta.length}×${theta.length}`,
+    bound: formatNumber(Math.sqrt(6 / (v + h + 1)), 2),
+  };
+}
+
+function describePreparation({ kind, preparation }: TrainingData): string {
+  const { spectrum, divisor, clip, zca } = preparation;
+  const sentences = [
+    kind === "images" && "They are cut from the photographs at random places.",
+    spectrum &&
+      "Each photograph is whitened first, so that broad shading does not drown the fine detail.",
+    divisor !== 1 && `Their values are divided by ${divisor}.`,
+    clip !== null &&
+      "Each patch loses its mean, and values are squeezed into 0.1 to 0.9, which a sigmoid can reach.",
+    zca && "The mean patch is subtracted, and ZCA whitening evens out the variance that is left.",
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
