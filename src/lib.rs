@@ -10,7 +10,11 @@ pub mod random;
 pub mod trainer;
 
 #[cfg(feature = "files")]
+pub mod check;
+#[cfg(feature = "files")]
 pub mod formats;
+#[cfg(feature = "files")]
+pub mod intake;
 
 #[cfg(target_arch = "wasm32")]
 mod bindings;

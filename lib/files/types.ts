@@ -17,7 +17,10 @@ export interface Rgba {
   rgba: Uint8Array | Uint8ClampedArray;
 }
 
-/** Decodes a picture that we have no reader for, upright; null if it cannot either. */
+/**
+ * Decodes a picture that we have no reader for, upright; null if it cannot either. It may reduce
+ * the picture, though not its shorter side below `shorterSide`.
+ */
 export type ImageDecoder = (bytes: Uint8Array, shorterSide: number) => Promise<Rgba | null>;
 
 /** The decisions that reading takes. Each is taken by rule unless it is given here. */
@@ -82,11 +85,13 @@ export interface BareTheta {
   shape: Shape | null;
   /** From `meanPatch` and `ZCAWhite` beside θ. */
   zca: Preparation["zca"];
-  /** The pixel order that the file's format suggests. */
-  order: Tile["order"];
+  /** How an example of each of `shapes` is drawn. */
+  tiles: Tile[];
   /** Null leaves it to `runFromTheta`, which tells from the weights. */
   layout: Tile["order"] | null;
   description: string;
+  /** The layout, once it is known. */
+  decisions: Decision[];
 }
 
 /** What a set of files held: data, a model (`run` or `theta`, never both), or data and a model. */

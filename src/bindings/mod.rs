@@ -1,9 +1,13 @@
 //! The only module that knows wasm-bindgen. It converts types and returns errors as values.
 
+#[cfg(feature = "files")]
+mod check;
 #[cfg(feature = "engine")]
 mod data;
 #[cfg(feature = "engine")]
 mod engine;
+#[cfg(feature = "files")]
+mod files;
 #[cfg(feature = "engine")]
 mod model;
 

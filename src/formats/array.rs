@@ -85,6 +85,9 @@ impl StoredArray {
 }
 
 /// The real, dense arrays and the lines of text in a file. Other kinds of value are passed over.
+///
+/// In MATLAB's and Octave's files a complex scalar gives its real part: the logarithm of a negative
+/// number makes a learner's cost complex there, and the checker must still see it.
 #[derive(Debug, Default)]
 pub struct Arrays {
     pub arrays: Vec<StoredArray>,

@@ -3,7 +3,10 @@
 use hdf5_pure::{DType, Dataset, File};
 
 use super::{
-    Arrays, Error, Order, Precision, Result, StoredArray, Text, array::Numbers, limits::Budget,
+    Arrays, Error, Order, Precision, Result, StoredArray, Text,
+    array::Numbers,
+    binary::{Element, Endian},
+    limits::Budget,
 };
 
 const SIGNATURE: &[u8] = b"\x89HDF\r\n\x1a\n";
@@ -43,6 +46,18 @@ fn read_dataset(
         F64 => Precision::Double,
         F32 => Precision::Single,
         I8 | I16 | I32 | I64 | U8 | U16 | U32 | U64 => Precision::Integer,
+        DType::Compound(parts) if dataset.shape()? == [1, 1] => {
+            if matches!(&parts[..], [(real, F64), (_, F64)] if real == "real") {
+                found.arrays.push(StoredArray {
+                    name,
+                    shape: vec![1, 1],
+                    layout: found.order,
+                    numbers: Element::F64.decode(&dataset.read_raw()?, 1, Endian::Little)?,
+                    precision: Precision::Double,
+                });
+            }
+            return Ok(());
+        }
         _ => return Ok(()),
     };
     let attributes = dataset.attrs()?;

@@ -109,12 +109,9 @@ fn element(code: &str) -> Option<Element> {
     })
 }
 
-/// A float32 matrix whose columns, of `rows` values each, lie one after another in `values`.
-pub fn write_columns(values: &[f32], rows: usize) -> Vec<u8> {
-    let mut bytes = header("<f4", &[rows, values.len() / rows], Order::Columns);
-    bytes.reserve_exact(size_of_val(values));
-    bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
-    bytes
+/// What goes before the values of a little-endian float32 matrix that runs column by column.
+pub fn matrix_header(rows: usize, columns: usize) -> Vec<u8> {
+    header("<f4", &[rows, columns], Order::Columns)
 }
 
 pub(super) fn write_variable(variable: &Variable) -> Vec<u8> {

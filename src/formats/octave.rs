@@ -48,10 +48,11 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
     Ok(found)
 }
 
-/// Of the real, dense types.
+/// Of the types that we read.
 fn precision(kind: &str) -> Option<Precision> {
     let element = match kind {
         "bool" => kind,
+        "complex scalar" => "",
         _ => kind
             .strip_suffix("matrix")
             .or(kind.strip_suffix("scalar"))?,
@@ -168,6 +169,12 @@ impl<'a> Lines<'a> {
         let body = String::from_utf8_lossy(self.body());
         let mut values = Vec::with_capacity(count.min(body.len()));
         for word in body.split_ascii_whitespace().take(count) {
+            // A complex number is written (real,imaginary).
+            let word = word
+                .trim_start_matches('(')
+                .split(',')
+                .next()
+                .unwrap_or_default();
             let value = match word {
                 "NA" => f64::NAN,
                 _ => word

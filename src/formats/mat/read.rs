@@ -57,6 +57,8 @@ pub fn read(mut bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
 enum Kind {
     Text,
     Numbers(Precision),
+    /// Read, as its real part, only if it is a single number.
+    Complex,
 }
 
 struct Reader<'a> {
@@ -93,6 +95,7 @@ impl Reader<'_> {
         }
         let flags = self.endian.take_word(&mut self.element(body)?.1)?;
         Ok(match flags & 0xff {
+            class::DOUBLE | class::SINGLE if flags & COMPLEX_FLAG != 0 => Some(Kind::Complex),
             _ if flags & COMPLEX_FLAG != 0 => None,
             class::CHAR => Some(Kind::Text),
             class::DOUBLE => Some(Kind::Numbers(Precision::Double)),
@@ -135,7 +138,10 @@ impl Reader<'_> {
             return Ok(());
         }
         let (stored_as, data) = self.element(&mut body)?;
-        match kind {
+        let precision = match kind {
+            Kind::Numbers(precision) => precision,
+            Kind::Complex if shape == [1, 1] => Precision::Double,
+            Kind::Complex => return Ok(()),
             Kind::Text => {
                 let value = match stored_as {
                     tag::UINT16 | tag::UTF16 => {
@@ -144,25 +150,24 @@ impl Reader<'_> {
                     _ => String::from_utf8_lossy(data).into_owned(),
                 };
                 self.found.texts.push(Text { name, value });
+                return Ok(());
             }
-            Kind::Numbers(precision) => {
-                // Doubles that are all small and whole are stored in a narrower type.
-                let element = element_type(stored_as)?;
-                let count = self.budget.array(&shape)?;
-                if data.len() != count * element.size() {
-                    return Err(Error::damaged(
-                        "a variable does not have the size that it states",
-                    ));
-                }
-                self.found.arrays.push(StoredArray {
-                    name,
-                    shape,
-                    layout: Order::Columns,
-                    numbers: element.decode(data, count, self.endian)?,
-                    precision,
-                });
-            }
+        };
+        // Doubles that are all small and whole are stored in a narrower type.
+        let element = element_type(stored_as)?;
+        let count = self.budget.array(&shape)?;
+        if data.len() != count * element.size() {
+            return Err(Error::damaged(
+                "a variable does not have the size that it states",
+            ));
         }
+        self.found.arrays.push(StoredArray {
+            name,
+            shape,
+            layout: Order::Columns,
+            numbers: element.decode(data, count, self.endian)?,
+            precision,
+        });
         Ok(())
     }
 }

@@ -1,0 +1,37 @@
+/** Files out: a saved run, the training matrix and pictures. */
+
+import type { Examples, SavedRun } from "../types.ts";
+import { loadFiles } from "../wasm.ts";
+import { runToVariables } from "./model-file.ts";
+import { withFiles } from "./module.ts";
+import type { ModelFormat, Rgba } from "./types.ts";
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+export function writeRun(run: SavedRun, format: ModelFormat): Promise<Bytes> {
+  return withFiles("The model could not be saved", (files) => {
+    if (format !== "npz" && format !== "mat") throw new Error("the format must be npz or mat");
+    const { arrays, texts } = runToVariables(run);
+    return files.writeVariables(arrays, texts, format === "mat") as Bytes;
+  });
+}
+
+/** A float32 .npy file of the v×m matrix x. */
+export async function writeMatrix({ visible, count, values }: Examples): Promise<Bytes> {
+  if (values.length !== visible * count) {
+    throw new Error(`${values.length} values are not ${count} examples of ${visible} each.`);
+  }
+  // The values may take much of the memory there is, so they do not pass through the module's.
+  const header = (await loadFiles()).npyMatrixHeader(visible, count);
+  const bytes = new Uint8Array(header.length + values.byteLength);
+  bytes.set(header);
+  new Float32Array(bytes.buffer, header.length).set(values);
+  return bytes;
+}
+
+export function writePng({ width, height, rgba }: Rgba): Promise<Bytes> {
+  return withFiles(
+    "The picture could not be saved",
+    (files) => files.writePng(new Uint8Array(rgba), width, height) as Bytes,
+  );
+}

@@ -1,0 +1,52 @@
+//! The span of an array's values, which tells how they were scaled.
+
+use ndarray::{ArrayView, Dimension};
+
+#[derive(Clone, Copy)]
+pub(super) struct Range {
+    pub low: f32,
+    pub high: f32,
+    pub is_whole: bool,
+}
+
+impl Range {
+    pub fn of<D: Dimension>(values: ArrayView<f32, D>) -> Self {
+        let empty = Self {
+            low: f32::INFINITY,
+            high: f32::NEG_INFINITY,
+            is_whole: true,
+        };
+        values.fold(empty, |range, &value| Self {
+            low: if value < range.low { value } else { range.low },
+            high: if value > range.high {
+                value
+            } else {
+                range.high
+            },
+            is_whole: range.is_whole && value.trunc() == value,
+        })
+    }
+
+    pub fn is_flat(self) -> bool {
+        self.low >= self.high
+    }
+
+    pub fn is_unit(self) -> bool {
+        self.low >= 0.0 && self.high <= 1.0
+    }
+
+    pub fn is_bytes(self) -> bool {
+        self.is_whole && self.low >= 0.0 && self.high <= 255.0
+    }
+
+    /// Maps a value into [0, 1], where a photograph's values lie.
+    pub fn to_unit(self, value: f32) -> f32 {
+        match self {
+            _ if self.is_unit() => value,
+            _ if self.is_bytes() => value / 255.0,
+            _ if self.is_flat() => 0.0,
+            // Halving first keeps the differences finite.
+            Self { low, high, .. } => (value / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0),
+        }
+    }
+}
