@@ -1,7 +1,7 @@
 /** What a view is given, and the one way in which it follows the running model. */
 
 import type { Moment, Session, TrainingData } from "../session.ts";
-import { element, messageOf } from "../shared/dom.ts";
+import { button, element, messageOf } from "../shared/dom.ts";
 import type { Inspect, Inspector } from "./inspector/client.ts";
 
 /** One state of the run, and the means to compute more about it off the page's thread. */
@@ -82,7 +82,7 @@ export class Panel {
       } catch (error) {
         // New data ends the inspector's work on the old, and that is no failure.
         if (scene.data === session.data) {
-          failure.textContent = messageOf(error);
+          failure.replaceChildren(messageOf(error), " ", button("Try again", refresh));
           figure.after(failure);
         }
       }
@@ -104,6 +104,12 @@ export class Panel {
       stale = true;
       if (figure.dataset.state === "fresh") figure.dataset.state = "stale";
     }
+    function refresh(): void {
+      markStale();
+      // A choice made while the figure is being drawn must not wait out the rest that follows.
+      urgent = true;
+      wake();
+    }
 
     figure.dataset.state = "foreign";
     session.on(["data", "moment"], markStale);
@@ -118,12 +124,7 @@ export class Panel {
       wake();
     });
 
-    return () => {
-      markStale();
-      // A choice made while the figure is being drawn must not wait out the rest that follows.
-      urgent = true;
-      wake();
-    };
+    return refresh;
   }
 }
 

@@ -49,15 +49,15 @@ export const EXPERIMENTS: readonly Experiment[] = [
     id: "overcomplete",
     title: "More units than pixels",
     changes: { hidden: 100, lambda: 5e-5 },
-    setup: "100 units, and half the λ to keep them alive",
+    setup: "100 units, with λ halved",
     lookFor:
       "There are units enough to copy each of the 64 pixels, but sparsity still makes edges of them, finer than before and with a lower error.",
   },
   {
     id: "descent",
-    title: "Gradient descent against L-BFGS",
+    title: "Gradient descent",
     changes: { optimizer: "descent" },
-    setup: "the same cost, straight downhill",
+    setup: "against L-BFGS, on the same cost",
     lookFor:
       "When L-BFGS has long finished, gradient descent is still crawling along the plateau near 0.5, and its filters are still noise.",
   },

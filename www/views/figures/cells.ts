@@ -1,5 +1,7 @@
 /** Pointing at, and outlining, one cell of a grid that fills an element. */
 
+import "./cells.css";
+
 export interface Cell {
   column: number;
   row: number;

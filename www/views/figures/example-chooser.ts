@@ -6,6 +6,7 @@ import { formatCount } from "../../shared/format.ts";
 import type { Panel, Scene } from "../panel.ts";
 import { createMosaicPicker } from "./mosaic-picker.ts";
 import { paintInto } from "./slots.ts";
+import "./example-chooser.css";
 
 type Draw = (scene: Scene, index: number) => Promise<void>;
 

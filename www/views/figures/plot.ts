@@ -3,6 +3,7 @@
 import { range, ticks } from "d3-array";
 import { element } from "../../shared/dom.ts";
 import { formatNumber } from "../../shared/format.ts";
+import "./plot.css";
 
 export type Point = readonly [x: number, y: number];
 
@@ -67,11 +68,11 @@ function render({ x, y, marks, description }: Drawing, frame: HTMLElement): SVGE
 
   for (const tick of ticksOf(y, (bottom - top) / (3 * em))) {
     path(`M${left},${toY(tick)}H${right}`, "grid");
-    text(formatNumber(tick), left - 0.5 * em, toY(tick) + 0.35 * em, "end");
+    text(tickLabel(tick), left - 0.5 * em, toY(tick) + 0.35 * em, "end");
   }
   for (const tick of ticksOf(x, (right - left) / (6 * em))) {
     path(`M${toX(tick)},${bottom}v${0.35 * em}`, "axis");
-    text(formatNumber(tick), toX(tick), bottom + 1.4 * em, "middle");
+    text(tickLabel(tick), toX(tick), bottom + 1.4 * em, "middle");
   }
   path(`M${left},${bottom}H${right}`, "axis");
   text(y.label, 0, em, "start");
@@ -115,6 +116,10 @@ function ticksOf({ from, to, log }: Axis, room: number): number[] {
   const [first, last] = [Math.ceil(Math.log10(from)), Math.floor(Math.log10(to))];
   if (last <= first) return ticks(from, to, count);
   return range(first, last + 1, Math.ceil((last - first) / count)).map((power) => 10 ** power);
+}
+
+function tickLabel(tick: number): string {
+  return formatNumber(tick).replace(/^-/, "−");
 }
 
 function svg(tag: string, attributes: Record<string, string | number>, text = ""): SVGElement {

@@ -5,6 +5,7 @@ import { paintBitmap } from "../../shared/canvas.ts";
 import { element, setText } from "../../shared/dom.ts";
 import { formatNumber } from "../../shared/format.ts";
 import type { Plate } from "../inspector/plates.ts";
+import "./slots.css";
 
 /** Writes each text into every `[data-value="{name}"]` within `root`. */
 export function fillValues(root: HTMLElement, values: Record<string, string>): void {

@@ -24,6 +24,8 @@ const ARROWS: Record<string, [number, number]> = {
 };
 /** The brush's radius as a share of the pad's side: about a pen's stroke in a digit. */
 const BRUSH = 0.06;
+/** In pixels. A finer line is finer than anything that the filters answer. */
+const FINEST_BRUSH = 1.3;
 
 export class Pad {
   /** From 0 to 1, laid out like an example. */
@@ -62,7 +64,7 @@ export class Pad {
     surface.addEventListener("keydown", (event) => this.press(event));
   }
 
-  /** Starts a sheet for examples of this kind, with one stroke on it to show what happens. */
+  /** Starts a sheet for examples of this kind, with an edge or a stroke on it to show what happens. */
   lay(tile: Tile, visible: number, paper: number): void {
     const same = JSON.stringify([tile, paper]) === JSON.stringify([this.tile, this.paper]);
     if (same && visible === this.shades.length) return;
@@ -70,14 +72,23 @@ export class Pad {
     this.shades = new Float32Array(visible).fill(paper);
     const inks = Object.keys(INKS).slice(0, tile.channels === 3 ? undefined : 2);
     this.ink.replaceChildren(...inks.map((ink) => element("option", {}, ink)));
-    this.ink.value = paper > 0.75 ? "black" : "white";
+    if (paper > 0.25 && paper < 0.75) {
+      this.sketch("black", [0.45, 0], [0.15, 0.99]);
+      this.sketch("white", [0.75, 0], [0.45, 0.99]);
+    } else {
+      this.sketch(paper < 0.5 ? "white" : "black", [0.65, 0.2], [0.35, 0.8]);
+    }
+  }
 
-    const at = (x: number, y: number) => ({
-      column: Math.floor(x * tile.width),
-      row: Math.floor(y * tile.height),
+  /** A straight stroke between two places, given as shares of the pad's width and height. */
+  private sketch(ink: Ink, from: number[], to: number[]): void {
+    const cell = ([x, y]: number[]) => ({
+      column: Math.floor(x * this.tile.width),
+      row: Math.floor(y * this.tile.height),
     });
-    this.movePen(at(0.65, 0.2));
-    this.strokeTo(at(0.35, 0.8));
+    this.ink.value = ink;
+    this.movePen(cell(from));
+    this.strokeTo(cell(to));
   }
 
   private press(event: KeyboardEvent): void {
@@ -116,7 +127,7 @@ export class Pad {
   /** Full ink inside the brush, fading over one pixel at its rim. */
   private dab(centreX: number, centreY: number): void {
     const { width, height, channels, order } = this.tile;
-    const radius = Math.max(1, BRUSH * Math.min(width, height));
+    const radius = Math.max(FINEST_BRUSH, BRUSH * Math.min(width, height));
     const colour = INKS[this.ink.value as Ink];
     for (let y = 0; y < height; y++) {
       for (let x = 0; x < width; x++) {

@@ -9,8 +9,6 @@ import type { Panel, Scene } from "../panel.ts";
 import prose from "./prose.html?typeset";
 import "./unit.css";
 
-const COLLAPSED = "It has collapsed: it answers every patch alike, so its weights are drawn flat.";
-
 export function mount(panel: Panel): void {
   panel.setProse(prose);
   const { session } = panel;
@@ -45,16 +43,13 @@ function mountPortrait(panel: Panel, unitOf: UnitOf): () => void {
       rhoHat: formatNumber(units.rhoHat[unit]),
       rho: formatNumber(point.rho),
       bias: signed(bias),
-      strongest: `${least} to ${most}`,
-      verdict: units.collapsed[unit] ? COLLAPSED : "",
+      strongest: `${most} down to ${least}`,
     });
+    panel.part("collapsed").hidden = !units.collapsed[unit];
     draw({
       x: { label: "activation", from: 0, to: 1 },
       y: { label: "number of patches", from: 0.5, to: data.count, log: true },
-      marks: [
-        { kind: "bars", points: barsOf(counts, 0, 1), class: "accent" },
-        { kind: "rule", points: [[point.rho, 0]], class: "sparsity", label: "ρ" },
-      ],
+      marks: [{ kind: "bars", points: barsOf(counts, 0, 1), class: "accent" }],
       description: `A histogram of the unit's activations. The highest is ${most}, and ${formatCountOf(counts[0], "example")} lie below ${1 / counts.length}.`,
     });
   });

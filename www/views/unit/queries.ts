@@ -11,8 +11,10 @@ const ACTIVATION_BINS = 40;
 const FAVOURITES = 16;
 /** The examples that stand in for a photograph where there is none. */
 const SHEET = 144;
-const GLOW = [255, 179, 0];
-const BACKDROP_BRIGHTNESS = 0.6;
+const GLOW = [255, 200, 0];
+/** On a photograph, half the peak glows fully: the peak itself is reached in one place. */
+const GLOW_GAIN = 2;
+const BACKDROP_BRIGHTNESS = 0.7;
 
 export async function unitPortrait({ model, units, specimens }: Subject, unit: number) {
   const { dataset, range } = specimens;
@@ -34,7 +36,7 @@ export async function unitPortrait({ model, units, specimens }: Subject, unit: n
     plates: {
       encoder: plate(filterWeights(alone, preparation), visible, tile, { flat }),
       decoder: plate(W2, visible, tile, { flat }),
-      favourites: plate(favourites, visible, tile, { range }),
+      favourites: plate(favourites, visible, tile, { range, columns: FAVOURITES / 2 }),
     },
   };
 }
@@ -58,7 +60,9 @@ export async function firing(subject: Subject, unit: number, photograph: number)
     const inset = (dataset.tile.width - stride) / 2;
     illuminate(raster, (x, y) => {
       const [column, row] = [Math.floor((x - inset) / stride), Math.floor((y - inset) / stride)];
-      return column >= 0 && column < columns && row < rows ? glow[row * columns + column] : 0;
+      return column >= 0 && column < columns && row < rows
+        ? GLOW_GAIN * glow[row * columns + column]
+        : 0;
     });
   } else {
     const options = { range, zoom: Math.ceil(24 / dataset.tile.width), gap: 2 };
@@ -75,7 +79,7 @@ function illuminate({ width, height, rgba }: Raster, strengthAt: (x: number, y: 
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
       const at = 4 * (y * width + x);
-      const strength = strengthAt(x, y) || 0;
+      const strength = Math.min(strengthAt(x, y) || 0, 1);
       const grey = (BACKDROP_BRIGHTNESS * (rgba[at] + rgba[at + 1] + rgba[at + 2])) / 3;
       for (let channel = 0; channel < 3; channel++) {
         rgba[at + channel] = grey + strength * (GLOW[channel] - grey);

@@ -4,12 +4,13 @@ import { element } from "../../shared/dom.ts";
 import { formatCost, formatNumber } from "../../shared/format.ts";
 import { ExampleChooser } from "../figures/example-chooser.ts";
 import { fillPlates, fillValues } from "../figures/slots.ts";
-import { reveal } from "../navigation.ts";
+import { reveal, type Step, stepLink } from "../navigation.ts";
 import type { Panel } from "../panel.ts";
 import { mountGradientCheck } from "./gradient-check.ts";
 import { mountDivergence, mountProgress, mountWeights } from "./plots.ts";
 import prose from "./prose.html?typeset";
 import { describeShapes } from "./shapes.ts";
+import "../formulas.css";
 import "./walkthrough.css";
 
 export function mount(panel: Panel): void {
@@ -20,6 +21,7 @@ export function mount(panel: Panel): void {
     const caption = figure.querySelector("figcaption");
     caption?.append(...lines.map((name) => element("small", { "data-value": name })));
   }
+  listSteps(panel);
   describeShapes(panel);
   mountPictures(panel);
   mountCosts(panel);
@@ -28,6 +30,13 @@ export function mount(panel: Panel): void {
   mountGradientCheck(panel);
   mountProgress(panel);
   panel.part("check-mine").addEventListener("click", () => reveal("check"));
+}
+
+function listSteps(panel: Panel): void {
+  for (const heading of panel.root.querySelectorAll("h3")) {
+    const step = heading.parentElement?.id.replace("step-", "") as Step;
+    panel.part("contents").append(element("li", {}, stepLink(step, heading.textContent ?? "")));
+  }
 }
 
 function mountPictures(panel: Panel): void {

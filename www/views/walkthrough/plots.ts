@@ -8,7 +8,7 @@ import { barsOf, createPlot, type Point } from "../figures/plot.ts";
 import { fillValues } from "../figures/slots.ts";
 import type { Panel } from "../panel.ts";
 
-const CURVE_POINTS = 160;
+const CURVE_POINTS = 400;
 /** The KL plot's axis holds every ρ that the slider allows, so that only the curve moves. */
 const ACTIVATION_AXIS = { label: "a unit's mean activation", from: 1e-4, to: 0.99, log: true };
 
@@ -47,7 +47,7 @@ export function mountDivergence(panel: Panel): void {
     const top = 1.15 * Math.max(8 * rho, max(dots, (dot) => dot[1]) ?? 0);
     const curve = range(CURVE_POINTS + 1)
       .map((step) => onCurve(from * (to / from) ** (step / CURVE_POINTS)))
-      .filter((point, at, all) => Math.min(point[1], all[at - 1]?.[1] ?? Infinity) <= top);
+      .filter((point) => point[1] <= top);
     const [least = 0, most = 0] = extent(units.rhoHat);
     const rhoHats = `${formatNumber(least)} to ${formatNumber(most)}`;
     draw({
