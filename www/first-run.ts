@@ -18,13 +18,15 @@ export async function openFirstRun(session: LiveSession, keeper: Keeper, link: P
     return;
   }
 
-  const following = link.explicit ? followLink(session, link) : null;
+  // The user may start a run while the storage is being read.
+  const vacant = () => !session.run && !session.isOpening;
+  if (link.explicit && vacant()) void followLink(session, link);
   const last = (await listRuns().catch(() => [])).find(({ current }) => current);
-  if (following && last) {
+  if (link.explicit && last) {
     const open = { label: "Open it", act: () => void reopen(keeper, last.id) };
     offer("kept", `This run follows the link. An earlier one is stored: ${last.title}.`, open);
   }
-  if (following || (last && (await keeper.restore(last.id)))) return;
-  // The user may have started a run in the meantime.
-  if (!session.run && !session.isOpening) await followLink(session, link);
+  if (link.explicit) return;
+  if (last && vacant()) await keeper.restore(last.id);
+  if (vacant()) await followLink(session, link);
 }

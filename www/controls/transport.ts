@@ -33,7 +33,7 @@ export function mountTransport(session: LiveSession): void {
     const replaying = session.replay.target !== null;
     setText(byId("play"), replaying ? "Go on from here" : running() ? "Pause" : "Play");
     byId("latest").hidden = !replaying;
-    for (const id of ["new-seed", "defaults"]) byId(id).hidden = replaying;
+    for (const id of ["new-seed", "defaults", "replay-hint"]) byId(id).hidden = replaying;
   });
   session.on("pinned", () => byId("pin").setAttribute("aria-pressed", String(!!session.pinned)));
 

@@ -120,13 +120,15 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
     context.fill();
   }
 
-  function startNote(): void {
-    const { total } = history[0];
-    if (total <= high) return;
-    context.fillStyle = token("muted");
+  function title({ top }: Panel, text: string): void {
     context.textAlign = "right";
     context.textBaseline = "top";
-    context.fillText(`started at ${formatNumber(total)}, above the frame`, right, top + 0.2 * em);
+    context.strokeStyle = token("card");
+    context.lineWidth = 0.5 * em;
+    context.lineJoin = "round";
+    context.strokeText(text, right, top + 0.2 * em);
+    context.fillStyle = token("muted");
+    context.fillText(text, right, top + 0.2 * em);
   }
 
   const tickCount = ({ top, bottom }: Panel) => Math.max(2, (bottom - top) / (2.6 * em));
@@ -134,10 +136,13 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
   grid(lower, ticks(0, high, tickCount(lower)));
   iterationAxis();
   changeMarks();
+  const { total: first } = history[0];
+  const changes = history.some(({ event }) => event === "change") ? "▾ change of settings · " : "";
+  title(upper, `${changes}total${first > high ? `, down from ${formatNumber(first)}` : ""}`);
+  title(lower, "its three terms");
   line(upper, pinned, "total", STROKES.pinned);
   line(upper, history, "total", STROKES.total);
   for (const term of TERMS) line(lower, history, term, STROKES[term]);
-  startNote();
   cursor();
   return (position) => ((position - left) / (right - left)) * iterations;
 }

@@ -4,7 +4,7 @@ import { ticks } from "d3-array";
 import type { HistoryPoint } from "../../lib/types.ts";
 
 /** A stretch is shown from where it comes within this factor of its end. */
-const HEADROOM = 1.3;
+const HEADROOM = 1.22;
 /** Shorter stretches are left by a slider on its way, and may lie anywhere. */
 const SETTLED_STEPS = 8;
 /** The least ratio of top to bottom, so that rounding noise is not blown up. */

@@ -18,7 +18,6 @@ export function mountLegend(session: Session): void {
   const pinned = entry("pinned", "pinned");
   pinned.hidden = true;
   session.on("pinned", () => pinned.toggleAttribute("hidden", !session.pinned));
-  byId("legend").append(element("li", { class: "hint" }, "▾ change · drag to replay"));
 }
 
 function entry(line: keyof typeof STROKES, name: string): HTMLElement {

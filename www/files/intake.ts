@@ -5,11 +5,10 @@ import type { BareTheta, Choices } from "../../lib/files/types.ts";
 import type { SavedRun } from "../../lib/types.ts";
 import { sameError } from "../run/comparisons.ts";
 import type { LiveSession } from "../run/live-session.ts";
-import type { Run } from "../run/run.ts";
 import { byId, messageOf } from "../shared/dom.ts";
 import { dismiss, notify, offer, warn } from "../shared/notices.ts";
 import type { UserSource } from "../shared/source-handle.ts";
-import { planForModel, visibleOf } from "./model-plan.ts";
+import { planForModel, settingsFor, visibleOf } from "./model-plan.ts";
 import { askForShape } from "./shape-dialog.ts";
 import { startFilesWorker } from "./start-worker.ts";
 
@@ -26,8 +25,8 @@ const REVIEW = { label: "Review", act: () => byId("data-card").focus() };
 export class Intake {
   private readonly session: LiveSession;
   private reader: Reader | null = null;
-  /** A model that has not met its own data yet, for as long as `run` stays where it was. */
-  private waiting: (OpenedModel & { run: Run | null; evaluations?: number }) | null = null;
+  /** A model that has not met its own data yet. It waits until the user has moved on. */
+  private waiting: (OpenedModel & { movedOn(): boolean }) | null = null;
 
   constructor(session: LiveSession) {
     this.session = session;
@@ -75,18 +74,17 @@ export class Intake {
   }
 
   private waitingModel(): OpenedModel | null {
-    const { run } = this.session;
-    const untouched = this.waiting?.run === run && this.waiting.evaluations === run?.evaluations;
-    return untouched ? this.waiting : null;
+    if (this.waiting?.movedOn()) this.waiting = null;
+    return this.waiting;
   }
 
   private async fromTheta(reader: Reader, theta: BareTheta | null): Promise<OpenedModel | null> {
     if (!theta) return null;
-    const { data, settings } = this.session;
+    const { data } = this.session;
     const fitting = theta.shapes.find(({ visible }) => visible === data?.visible);
     const shape = theta.shape ?? fitting ?? (await askForShape(theta.shapes));
     if (!shape) return null;
-    const saved = await reader.call.runFromTheta(theta, shape, settings);
+    const saved = await reader.call.runFromTheta(theta, shape, settingsFor(shape, this.session));
     return { saved, prepared: theta.zca !== null };
   }
 
@@ -106,11 +104,9 @@ export class Intake {
     const { visible, hidden } = saved.model;
     const loaded = session.data?.source.origin === "user" ? session.data.source : null;
     const plan = planForModel(saved, given ?? loaded);
-    const wait = () => {
-      this.waiting = { ...model, run: session.run, evaluations: session.run?.evaluations };
-    };
     if (!plan || (given && plan.source !== given)) {
-      wait();
+      const { run } = session;
+      this.waiting = { ...model, movedOn: () => session.run !== run };
       const need = `This model takes examples of ${visible} values, and no data here has that size.`;
       return warn("files", `${need} Open the data it was trained on, and it will follow.`);
     }
@@ -126,8 +122,9 @@ export class Intake {
     const outcome = restored
       ? `The run is restored at iteration ${last.iteration}.`
       : `Its cost is shown on ${name}${last ? ", which it was not trained on" : ""}.${advice}`;
-    this.waiting = null;
-    if (!restored && !given) wait();
+    const { run, moment } = session;
+    const movedOn = () => session.run !== run || session.moment !== moment;
+    this.waiting = restored || given ? null : { ...model, movedOn };
     const opened = `Opened a model with ${visible} inputs and ${hidden} hidden units.`;
     notify("files", [opened, outcome, ...summarise(notes)].join(" "));
   }

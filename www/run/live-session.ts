@@ -140,11 +140,11 @@ export class LiveSession extends Runner implements Session {
 
   private canReuse({ source, settings, theta }: Plan): boolean {
     if (!this.loop?.trainer.alive) return false;
-    const { bench, origin } = this.loop.run;
+    const { bench } = this.loop.run;
     const used = bench.data.source;
     const sameSource = source === used || (source.origin === "preset" && used.origin === "preset");
-    // A model from a file brought its own preparation, which a fresh run must not inherit.
-    const inherits = !theta && (origin.opened || origin.stored);
+    // With an inherited preparation, a fresh run would not be the one that its link gives.
+    const inherits = !theta && bench.inherited;
     return sameSource && !inherits && !differ(settings, bench.data.settings, "model", "data");
   }
 

@@ -16,7 +16,7 @@ export async function openRun(trainer: Trainer, plan: Plan): Promise<Run> {
   const answer = await trainer.call.open({ ...request, after: history?.at(-1) });
   const { data, usedOtherSource, first, ...rest } = answer;
   const source = (usedOtherSource && plan.otherSource) || plan.source;
-  const bench = { ...rest, data: { ...data, source } };
+  const bench = { ...rest, data: { ...data, source }, inherited: plan.preparation !== undefined };
   const origin = { opened, stored, seconds };
   const run = new Run(bench, new Timeline(history), plan.settings, first.frame, origin);
   run.add({ ...first, converged: converged ?? first.converged }, plan.settings);

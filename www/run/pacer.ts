@@ -14,13 +14,13 @@ const LONGEST_CREDIT = 0.1;
 
 /**
  * Iterations per second. `freshIteration` is null once the user has changed something.
- * The normal pace spends about three seconds on the first 40, in which filters form, then speeds up.
+ * The normal pace spends four seconds on the first 35, in which filters form, then speeds up.
  */
 export function rateOf(pace: Pace, freshIteration: number | null): number {
   if (pace === "slow") return 2;
   if (pace === "gentle") return 10;
   if (pace === "max" || freshIteration === null) return Number.POSITIVE_INFINITY;
-  return 10 + freshIteration ** 2 / 150;
+  return 6 + freshIteration ** 2 / 100;
 }
 
 export class Pacer {

@@ -3,7 +3,7 @@
 import type { HistoryPoint, SavedRun, Settings } from "../../lib/types.ts";
 import type { TrainingData } from "../session.ts";
 import type { Batch, Frame, Opened, OpenRequest } from "./messages.ts";
-import type { Timeline } from "./timeline.ts";
+import { Timeline } from "./timeline.ts";
 
 /** Where a run came from, as far as the page must remember. */
 export interface Origin {
@@ -25,6 +25,8 @@ export interface Plan extends Omit<OpenRequest, "after">, Origin {
 /** What runs on the same examples and worker share. */
 export interface Bench extends Pick<Opened, "samples" | "build" | "workers"> {
   data: TrainingData;
+  /** Whether the preparation came with a saved model, instead of being fitted to these examples. */
+  inherited: boolean;
 }
 
 export class Run {
@@ -59,6 +61,13 @@ export class Run {
     this.seconds += batch.seconds;
     this.timed.seconds += batch.seconds;
     this.timed.steps += batch.snapshots.filter(({ point }) => point.event === "step").length;
+  }
+
+  /** Another run on the same examples: from a point of this one, or with no past. */
+  successor(from: HistoryPoint | undefined, settings: Settings, frame: Frame): Run {
+    const timeline = from ? this.timeline.until(from) : new Timeline();
+    const origin = from ? { opened: this.origin.opened, seconds: this.seconds } : {};
+    return new Run(this.bench, timeline, settings, frame, origin);
   }
 
   get iterationsPerSecond(): number | null {

@@ -177,8 +177,8 @@ export class Runner extends Emitter<SessionEvent | "run" | "playing"> {
   }
 
   private presentState(): State {
-    if (this.opening) return "loading";
-    if (this.failed || !this.loop) return "error";
+    if (this.failed && !this.opening) return "error";
+    if (this.opening || !this.loop) return "loading";
     const held = !this.playing || this.replay.target !== null;
     // A batch in flight may still move the numbers, so the run is not at rest before it is back.
     if (this.loop.busy) return held && this.state !== "training" ? "paused" : "training";

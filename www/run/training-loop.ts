@@ -7,8 +7,7 @@ import { differ } from "./comparisons.ts";
 import type { Start } from "./messages.ts";
 import { nextFrame } from "./next-frame.ts";
 import { Pacer, rateOf } from "./pacer.ts";
-import { Run } from "./run.ts";
-import { Timeline } from "./timeline.ts";
+import type { Run } from "./run.ts";
 import type { TrainerApi } from "./trainer.worker.ts";
 
 export type Trainer = WorkerClient<TrainerApi>;
@@ -121,8 +120,7 @@ export class TrainingLoop {
     const batch = await this.trainer.call.advance({ settings, points, restart });
     if (start) {
       if (!batch.frame) return;
-      const timeline = start.after ? this.run.timeline.until(start.after) : new Timeline();
-      this.run = new Run(this.run.bench, timeline, settings, batch.frame, {});
+      this.run = this.run.successor(start.after, settings, batch.frame);
       this.fresh = !start.theta;
       if (this.pendingStart === start) this.pendingStart = null;
     }

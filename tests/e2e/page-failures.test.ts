@@ -1,0 +1,107 @@
+import { expect, test } from "vitest";
+import { useBrowser, waitForState } from "../support/browser.ts";
+import {
+  converged,
+  killTrainer,
+  news,
+  numberIn,
+  reachIteration,
+  type,
+  warnings,
+} from "../support/page.ts";
+
+const browser = useBrowser();
+
+test.each([
+  ["a photograph", /grass/],
+  ["the engine", /engine.*\.bin/],
+  ["the worker", /trainer/],
+])("a failed download of %s gets a message and can be tried again", async (_, file) => {
+  browser.site.drops = (name) => file.test(name);
+  const { page } = await browser.open("#pace=max");
+  await waitForState(page, "error");
+  expect(await warnings(page)).toMatch(/download/i);
+  browser.site.drops = () => false;
+  await page.getByRole("button", { name: "Try again" }).click();
+  expect((await converged(page)).cost).toBeLessThan(0.44);
+  expect(await warnings(page)).toBe("");
+});
+
+test("a browser without wasm SIMD gets a message", async () => {
+  const withoutSimd = (page) =>
+    page.context().route(/trainer/, async (route) => {
+      const response = await route.fetch();
+      const body = `WebAssembly.validate = () => false;${await response.text()}`;
+      await route.fulfill({ response, body });
+    });
+  const { page } = await browser.open("", { before: withoutSimd });
+  await waitForState(page, "error");
+  expect(await warnings(page)).toMatch(/SIMD/);
+});
+
+test("a preset that cannot be downloaded leaves the run untouched", async () => {
+  const { page } = await browser.open("#pace=max");
+  const before = await converged(page);
+  browser.site.drops = (name) => name.includes("mnist");
+  await page.click("#preset-digits");
+  await expect.poll(() => warnings(page)).toMatch(/download.*untouched/i);
+  expect(await converged(page)).toEqual(before);
+  expect(await page.inputValue("#hidden")).toBe("25");
+});
+
+test("settings too large for memory are refused, typed or in a link", async () => {
+  const { page, errors } = await browser.open("#patch=32&examples=2000000&pace=max");
+  await converged(page);
+  expect(await warnings(page)).toMatch(/GB/);
+  expect(await page.inputValue("#examples")).toBe("10000");
+
+  await type(page, "examples", 200);
+  await type(page, "patch", 32);
+  const before = await converged(page);
+  await type(page, "examples", 2_000_000);
+  await expect.poll(() => warnings(page)).toMatch(/GB.*untouched/);
+  expect(await converged(page)).toEqual(before);
+  expect(await page.inputValue("#examples")).toBe("200");
+  expect(errors).toEqual([]);
+});
+
+test("a slow load can be cancelled", async () => {
+  const { page, context } = await browser.open("#pace=max");
+  const before = await converged(page);
+  await context.route(/mnist/, () => {});
+  await page.click("#preset-digits");
+  await page.click("#cancel");
+  expect(await converged(page)).toEqual(before);
+  expect(await page.getAttribute("#preset-natural", "aria-pressed")).toBe("true");
+});
+
+test("a killed worker is replaced, and the run goes on where it was", async () => {
+  const { page, errors } = await browser.open("#pace=gentle");
+  await reachIteration(page, 10);
+  await killTrainer(page);
+  await expect.poll(() => news(page)).toMatch(/stopped a background worker.*from iteration \d\d/);
+  await waitForState(page, "training");
+  expect(await numberIn(page, "iteration")).toBeGreaterThanOrEqual(10);
+  await page.selectOption("#pace", "max");
+  expect((await converged(page)).cost).toBeLessThan(0.44);
+  await page.press("#curve", "Home");
+  await page.waitForSelector('#filters[data-iteration="0"]');
+  expect(errors).toEqual([]);
+});
+
+test("a worker that dies again at once is only replaced on request", async () => {
+  const stopClock = (page) => page.addInitScript(() => (performance.now = () => 0));
+  const { page } = await browser.open("#pace=max", { before: stopClock });
+  for (const [beta, outcome] of [
+    [2, "converged"],
+    [4, "error"],
+  ]) {
+    await converged(page);
+    await killTrainer(page);
+    await type(page, "beta", beta);
+    await waitForState(page, outcome);
+  }
+  await page.getByRole("button", { name: "Go on" }).click();
+  expect((await converged(page)).cost).toBeLessThan(0.44);
+  expect(await page.getAttribute("#filters", "data-beta")).toBe("4");
+});

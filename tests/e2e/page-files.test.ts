@@ -1,0 +1,173 @@
+import { existsSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { useBrowser, waitForState } from "../support/browser.ts";
+import {
+  converged,
+  input,
+  numberIn,
+  openFiles,
+  picture,
+  result,
+  save,
+  shared,
+} from "../support/page.ts";
+
+const browser = useBrowser();
+const STL10 = shared("data/formats/ufldl/STL10Features.mat");
+
+/** A .npy file of repeating ramps, as NumPy's documentation of the format describes it. */
+function npy(name, shape) {
+  const text = `{'descr': '<f8', 'fortran_order': False, 'shape': (${shape.join(", ")},), }`;
+  const header = Buffer.from(`\x93NUMPY\x01\x00\x76\x00${text.padEnd(117)}\n`, "latin1");
+  const values = Float64Array.from(
+    { length: shape.reduce((a, b) => a * b) },
+    (_, i) => (i % 7) / 7,
+  );
+  return { name, mimeType: "", buffer: Buffer.concat([header, Buffer.from(values.buffer)]) };
+}
+
+test("an array is described in one line, and a decision can be changed", async () => {
+  const { page, errors } = await browser.open("#pace=max");
+  expect(await openFiles(page, input("patches.npy"))).toMatch(/100 examples/);
+  const { cost } = await converged(page);
+  expect(await page.textContent("#reading")).toMatch(/100 examples of 64 values/);
+  const samples = await picture(page, "samples");
+
+  const order = await page.inputValue("#decision-order");
+  await page.selectOption("#decision-order", order === "rows" ? "columns" : "rows");
+  await expect.poll(() => picture(page, "samples")).not.toBe(samples);
+  // The pixel order only changes how examples are drawn.
+  expect((await converged(page)).cost).toBe(cost);
+  expect(await page.inputValue("#decision-order")).not.toBe(order);
+
+  await page.selectOption("#decision-axis", { index: await otherIndex(page, "#decision-axis") });
+  await expect.poll(() => page.textContent("#reading")).toMatch(/64 examples of 100 values/);
+  expect(errors).toEqual([]);
+});
+
+const otherIndex = (page, selector) => page.$eval(selector, (menu) => 1 - menu.selectedIndex);
+
+test.each(["drop", "paste"])("a file arrives by %s, and its name stays text", async (gesture) => {
+  const { page } = await browser.open("#pace=max");
+  await converged(page);
+  await page.evaluate(
+    ({ gesture, bytes }) => {
+      const data = new DataTransfer();
+      data.items.add(new File([new Uint8Array(bytes)], "<img src=x>.txt"));
+      document.body.dispatchEvent(
+        gesture === "drop"
+          ? new DragEvent("drop", { dataTransfer: data, bubbles: true })
+          : new ClipboardEvent("paste", { clipboardData: data, bubbles: true }),
+      );
+    },
+    { gesture, bytes: [...readFileSync(input("photo.JPG"))] },
+  );
+  await page.waitForSelector("#thumbnails canvas");
+  await expect.poll(() => page.textContent("#kept-runs")).toContain("<img src=x>.txt");
+  expect(await page.locator("img").count()).toBe(0);
+});
+
+test("a refused file leaves the run and the data untouched", async () => {
+  const { page, errors } = await browser.open("#pace=max");
+  await openFiles(page, input("patches.csv"));
+  const before = await converged(page);
+  const reading = await page.textContent("#reading");
+  const refusals = {
+    "patches-nan.npy": /NaN/,
+    "digits-not-found.gz": /web page/,
+    "photo-cut-short.jpg": /incomplete/,
+    "photo.heic": /HEIC.*JPEG/,
+    "flat-grey.png": /contrast/,
+  };
+  for (const [name, cause] of Object.entries(refusals)) {
+    expect(await openFiles(page, input(name))).toMatch(cause);
+    expect(await converged(page)).toEqual(before);
+    expect(await page.textContent("#reading")).toBe(reading);
+  }
+  expect(errors).toEqual([]);
+});
+
+test("a file that is passed over among others is named", async () => {
+  const { page } = await browser.open("#pace=max");
+  await openFiles(page, [input("photo.JPG"), input("flat-grey.png")]);
+  expect(await page.textContent("#reading-notes")).toMatch(/flat-grey\.png/);
+});
+
+test.each(["npz", "mat"])("a model saved as .%s restores its run elsewhere", async (format) => {
+  const first = await browser.open("#lambda=0.00005&hidden=16&seed=3&pace=max");
+  const expected = await converged(first.page);
+  const file = await save(first.page, `save-${format}`);
+  expect(file.name).toBe(`model.${format}`);
+
+  // The user's own data would fit the model, but is not what it was trained on.
+  const { page, errors } = await browser.open("#pace=max");
+  await openFiles(page, input("patches.npy"));
+  expect(await openFiles(page, file)).toMatch(`restored at iteration ${expected.iteration}`);
+  await waitForState(page, "paused");
+  expect(await result(page)).toEqual(expected);
+  expect(await page.inputValue("#lambda")).toBe("0.00005");
+  expect(await page.inputValue("#hidden")).toBe("16");
+  expect(errors).toEqual([]);
+});
+
+test.each([
+  ["fits the bundled data", input("patches.npy"), /not trained on/],
+  ["fits no data here", npy("odd.npy", [37, 200]), /37 values/],
+])("a model that %s waits for its own", async (_, data, message) => {
+  const first = await browser.open("#pace=max");
+  await openFiles(first.page, data);
+  const expected = await converged(first.page);
+  const file = await save(first.page, "save-npz");
+
+  const { page } = await browser.open("#pace=max");
+  await converged(page);
+  expect(await openFiles(page, file)).toMatch(message);
+  expect(await openFiles(page, data)).toMatch(/restored/);
+  expect(await result(page)).toEqual(expected);
+});
+
+test("a bare θ takes its size from the data, or asks", async () => {
+  const { page } = await browser.open("#pace=max");
+  await converged(page);
+  const theta = (v, h) => npy("theta.npy", [2 * v * h + v + h]);
+  expect(await openFiles(page, theta(64, 9))).toMatch(/64 inputs and 9 hidden/);
+
+  await page.setInputFiles("#files", theta(100, 12));
+  await page.selectOption("#shape", { label: "100 inputs, 12 hidden units" });
+  await page.click("#shape-dialog .primary");
+  await expect.poll(() => page.inputValue("#hidden")).toBe("12");
+  await waitForState(page, "paused");
+  expect(await page.inputValue("#patch")).toBe("10");
+});
+
+test.skipIf(!existsSync(STL10))("the tutorial's STL10Features.mat opens", async () => {
+  const { page, errors } = await browser.open();
+  expect(await openFiles(page, STL10)).toMatch(/192 inputs and 400 hidden/);
+  expect(await page.inputValue("#decoder")).toBe("linear");
+  expect(await numberIn(page, "cost")).toBeLessThan(10);
+  expect(errors).toEqual([]);
+});
+
+test("the filters, the history and the training matrix are exported", async () => {
+  const { page } = await browser.open("#examples=500&pace=max");
+  const { cost, iteration } = await converged(page);
+
+  const png = (await save(page, "save-filters")).buffer;
+  expect(png.toString("latin1", 1, 4)).toBe("PNG");
+  expect(png.readUInt32BE(16)).toBeGreaterThan(500);
+
+  const rows = (await save(page, "save-history")).buffer.toString().trim().split("\n");
+  expect(rows).toHaveLength(1 + iteration + 1);
+  expect(
+    rows
+      .at(-1)
+      .split(",")
+      .some((cell) => Math.abs(Number(cell) - cost) < 1e-4),
+  ).toBe(true);
+
+  // Training on the exported matrix is the same run, so it holds the very examples.
+  const matrix = await save(page, "save-data");
+  expect(matrix.buffer.toString("latin1", 0, 128)).toContain("(64, 500");
+  await openFiles(page, matrix);
+  expect(await converged(page)).toMatchObject({ cost, iteration });
+});
