@@ -11,6 +11,15 @@ pub const MAX_PIXELS: usize = 120_000_000;
 /// NumPy's own limit.
 const MAX_AXES: usize = 64;
 
+/// Gives the number of pixels, if a picture may have that many.
+pub(super) fn require_pixels(width: u32, height: u32) -> Result<u64> {
+    match u64::from(width) * u64::from(height) {
+        0 => Err(Error::damaged("it has no pixels")),
+        pixels if pixels > MAX_PIXELS as u64 => Err(Error::TooManyPixels(width, height)),
+        pixels => Ok(pixels),
+    }
+}
+
 /// What a file has used so far. A reader charges it before it allocates.
 #[derive(Default)]
 pub(super) struct Budget {

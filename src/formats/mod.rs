@@ -4,6 +4,7 @@
 mod array;
 mod binary;
 mod error;
+mod grey_tiff;
 mod gzip;
 mod hdf5;
 mod idx;

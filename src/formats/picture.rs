@@ -9,8 +9,8 @@ use image::{
 };
 
 use super::{
-    Error, Result, jpeg,
-    limits::{Budget, MAX_PIXELS},
+    Error, Result, grey_tiff, jpeg,
+    limits::{Budget, require_pixels},
 };
 
 #[derive(Debug)]
@@ -39,13 +39,14 @@ pub(super) fn read(bytes: &[u8], format: ImageFormat, budget: &mut Budget) -> Re
     }
     let explain = |error| explain(error, format);
     let reader = ImageReader::with_format(Cursor::new(bytes), format);
-    let mut decoder = reader.into_decoder().map_err(explain)?;
+    let mut decoder = match reader.into_decoder() {
+        Err(error @ ImageError::Unsupported(_)) if format == ImageFormat::Tiff => {
+            return grey_tiff::read(bytes, budget)?.ok_or_else(|| explain(error));
+        }
+        decoder => decoder.map_err(explain)?,
+    };
     let (width, height) = decoder.dimensions();
-    match u64::from(width) * u64::from(height) {
-        0 => return Err(Error::damaged("it has no pixels")),
-        pixels if pixels > MAX_PIXELS as u64 => return Err(Error::TooManyPixels(width, height)),
-        _ => {}
-    }
+    require_pixels(width, height)?;
     let size = budget.unpack(decoder.total_bytes())?;
     // A viewer shows a picture whose EXIF block is broken, and so do we.
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
