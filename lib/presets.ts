@@ -1,6 +1,6 @@
 /** The bundled data of the three experiments. */
 
-import { readAsset } from "./asset.ts";
+import { readAsset, readGzippedAsset } from "./asset.ts";
 import type { ExampleSource, Picture, PresetName, Source } from "./types.ts";
 import { loadEngine } from "./wasm.ts";
 
@@ -37,12 +37,7 @@ async function loadScene(name: string, url: URL): Promise<Picture> {
 }
 
 async function loadDigits(): Promise<ExampleSource> {
-  const gzipped = new Blob([await readAsset(DIGITS)]).stream();
-  const idx = await new Response(gzipped.pipeThrough(new DecompressionStream("gzip")))
-    .arrayBuffer()
-    .catch((cause) => {
-      throw new Error("The download of the digits was damaged: try again.", { cause });
-    });
+  const idx = await readGzippedAsset(DIGITS);
   const header = new DataView(idx);
   const [count, height, width] = [header.getUint32(4), header.getUint32(8), header.getUint32(12)];
   return {

@@ -55,7 +55,7 @@ export async function readFile(
   );
 }
 
-async function bytesOf(input: FileInput): Promise<Uint8Array> {
+export async function bytesOf(input: FileInput): Promise<Uint8Array> {
   if (input.size > LIMITS.fileBytes) {
     const limit = `${LIMITS.fileBytes >> 20} MiB`;
     throw new Error(aboutFile(input.name, `the file is larger than the limit of ${limit}`));
@@ -69,7 +69,7 @@ async function bytesOf(input: FileInput): Promise<Uint8Array> {
 }
 
 /** After a trap the object is still borrowed, and the error of freeing it must not hide the trap. */
-function release(file: OpenFile): void {
+export function release(file: OpenFile): void {
   try {
     file.free();
   } catch {

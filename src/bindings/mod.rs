@@ -1,5 +1,7 @@
 //! The only module that knows wasm-bindgen. It converts types and returns errors as values.
 
+#[cfg(feature = "bench")]
+mod bench;
 #[cfg(feature = "files")]
 mod check;
 #[cfg(feature = "engine")]

@@ -41,4 +41,10 @@ export const VIEWS: readonly View[] = [
     summary: "Twenty-five runs side by side: the narrow band between noise and collapse.",
     load: () => import("./map/index.ts"),
   },
+  {
+    id: "check",
+    title: "Check my implementation",
+    summary: "Drop your saved workspace, and learn what is wrong with your own cost function.",
+    load: () => import("./check/index.ts"),
+  },
 ];

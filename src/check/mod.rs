@@ -1,0 +1,168 @@
+//! Tells a learner what is wrong with their own cost function, from the numbers that it returned.
+//!
+//! A mistake is named only if making it reproduces those numbers. `mistakes` lists the known ones as
+//! changes to a `Draft`, the two replicas compute what any draft would return, and `explanation`
+//! finds the smallest set that fits.
+
+mod answer;
+mod blind_spots;
+mod comparison;
+mod cost_replica;
+mod draft;
+mod explanation;
+mod gradient_replica;
+mod mistakes;
+mod packing;
+mod patch_notes;
+mod problem;
+mod reading;
+mod reading_notes;
+mod report;
+mod rounding;
+mod search;
+mod workspace;
+
+use serde::Serialize;
+
+pub use comparison::{BlockComparison, CostComparison, StepComparison};
+pub use packing::Block;
+pub use problem::test_problem;
+pub use report::{Finding, Report, Verdict};
+pub use workspace::is_workspace;
+
+use crate::formats::Variable;
+use explanation::{Explanation, explain};
+use mistakes::{Mistake, known_mistakes};
+use reading::{hidden_size, readings};
+use report::report;
+use workspace::{SavedGradient, Workspace};
+
+const RUN_AGAIN: &str = "Run “[cost, grad] = sparseAutoencoderCost(theta, \
+    visibleSize, hiddenSize, lambda, sparsityParam, beta, patches); save('-v7', 'check.mat', \
+    'theta', 'patches', 'cost', 'grad', 'lambda', 'sparsityParam', 'beta')” and check that file";
+
+/// Why a workspace cannot be checked, as a clause to follow its name.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("the workspace lacks {}, so save it again with what is missing", .0.join(" and "))]
+    Missing(Vec<&'static str>),
+    #[error("the cost must be one number but has {0} entries, so sum it over units and examples")]
+    CostNotANumber(usize),
+    #[error("there is a NaN or an infinite value in {0}")]
+    NotFinite(String),
+    #[error("sparsityParam must lie between 0 and 1, but it is {0}")]
+    RhoOutOfRange(f64),
+    #[error(
+        "θ has {entries} entries, which is not 2vh + h + v for any h and either side v of {data}"
+    )]
+    SizesDisagree { entries: usize, data: String },
+    #[error(
+        "this network is too large to check on {0} examples, so compute cost and grad on 100 and save only those"
+    )]
+    TooLarge(usize),
+    #[error(
+        "a unit's mean activation is 0 or 1 for this θ, where KL is infinite, so try a random start or the test problem"
+    )]
+    Saturated,
+    #[error(
+        "the cost is right for opttheta, but grad is stale: it belongs to an earlier θ. {RUN_AGAIN}"
+    )]
+    StaleGradient,
+    #[error(
+        "this was saved after training, and its cost fits neither theta nor opttheta. {RUN_AGAIN}"
+    )]
+    StaleCost,
+    #[error("grad is stale: it belongs to a network with {0} hidden units. {RUN_AGAIN}")]
+    GradientOfOtherNetwork(usize),
+}
+
+/// A remark that does not change the verdict.
+#[derive(Clone, Debug, Serialize)]
+pub struct Note {
+    pub id: &'static str,
+    pub text: String,
+}
+
+impl Note {
+    fn new(id: &'static str, text: impl Into<String>) -> Self {
+        Self {
+            id,
+            text: text.into(),
+        }
+    }
+}
+
+pub fn check(variables: &[Variable]) -> Result<Report, Error> {
+    let workspace = Workspace::new(variables)?;
+    let mistakes = known_mistakes();
+    let fresh = (workspace.theta.as_deref()).map(|theta| explain_at(&workspace, theta, &mistakes));
+    let Some(trained) = &workspace.trained_theta else {
+        let explanation = fresh.expect("a workspace has one θ or the other")?;
+        return conclude(&workspace, &explanation, &mistakes);
+    };
+    match fresh {
+        Some(Ok(fresh)) if fresh.in_cost.is_some() => conclude(&workspace, &fresh, &mistakes),
+        _ => check_after_training(&workspace, trained, &mistakes),
+    }
+}
+
+fn explain_at<'a>(
+    workspace: &Workspace<'a>,
+    theta: &'a [f64],
+    mistakes: &'a [Mistake],
+) -> Result<Explanation<'a>, Error> {
+    Ok(explain(workspace, &readings(workspace, theta)?, mistakes))
+}
+
+/// Reports, unless what is left unexplained may well be no fault of the learner's function.
+fn conclude(
+    workspace: &Workspace,
+    explanation: &Explanation,
+    mistakes: &[Mistake],
+) -> Result<Report, Error> {
+    if explanation.in_cost.is_none() && workspace.lambda.is_none() && workspace.sparsity.is_some() {
+        return Err(Error::Missing(vec!["lambda"]));
+    }
+    if let (None, Some(SavedGradient::Whole(all))) = (&explanation.in_gradient, &workspace.gradient)
+    {
+        let shape = explanation.reading.shape;
+        if let Some(hidden) = hidden_size(all.len(), shape.visible).filter(|&h| h != shape.hidden) {
+            return Err(Error::GradientOfOtherNetwork(hidden));
+        }
+    }
+    report(workspace, explanation, mistakes)
+}
+
+/// minFunc overwrites `cost` with that of `opttheta`, and leaves `grad` as it was.
+fn check_after_training(
+    workspace: &Workspace,
+    trained: &[f64],
+    mistakes: &[Mistake],
+) -> Result<Report, Error> {
+    let explanation = explain_at(workspace, trained, mistakes)?;
+    let mut result = match (&explanation.in_cost, &explanation.in_gradient) {
+        (None, _) => return Err(Error::StaleCost),
+        (Some(_), Some(_)) => report(workspace, &explanation, mistakes)?,
+        (Some(in_cost), None) if in_cost.is_empty() => return Err(Error::StaleGradient),
+        (Some(_), None) => {
+            let cost_alone = Workspace {
+                gradient: None,
+                ..workspace.clone()
+            };
+            let explanation = explain_at(&cost_alone, trained, mistakes)?;
+            let mut result = report(&cost_alone, &explanation, mistakes)?;
+            result.notes.retain(|note| note.id != "no-gradient");
+            let text = format!("grad belongs to an earlier θ, and was not checked. {RUN_AGAIN}.");
+            result.notes.insert(0, Note::new("stale-gradient", text));
+            result
+        }
+    };
+    result.notes.insert(
+        0,
+        Note::new(
+            "trained-theta",
+            "Your numbers belong to opttheta, and were checked there.",
+        ),
+    );
+    Ok(result)
+}

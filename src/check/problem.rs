@@ -1,0 +1,54 @@
+//! A small problem on which every known mistake changes the numbers.
+
+use ndarray::{Array2, ShapeBuilder};
+use rand::RngExt;
+
+use crate::formats::{Precision, Variable};
+use crate::model::{Decoder, Shape};
+use crate::random::{Stream, generator};
+
+// Three different sizes, so that no transposed or misplaced block fits by accident.
+const SHAPE: Shape = Shape {
+    visible: 12,
+    hidden: 5,
+    decoder: Decoder::Sigmoid,
+};
+const EXAMPLES: usize = 7;
+
+/// The exercise's variables, short of `cost` and `grad`. Every array is a matrix, as in MATLAB.
+pub fn test_problem() -> Vec<Variable> {
+    let mut random = generator(0, Stream::TestProblem);
+    let mut uniform = |low: f64, high: f64, count: usize| -> Vec<f64> {
+        (0..count)
+            .map(|_| low + (high - low) * random.random::<f64>())
+            .collect()
+    };
+    let theta = [
+        uniform(-0.3, 0.3, SHAPE.weight_count()),
+        // Low enough that even a sum of activations stays below 1, where its logarithm is real.
+        uniform(-3.6, -3.0, SHAPE.hidden),
+        uniform(-1.0, 1.0, SHAPE.visible),
+    ];
+    let patches = uniform(0.1, 0.9, SHAPE.visible * EXAMPLES);
+    vec![
+        matrix("theta", SHAPE.parameter_count(), theta.concat()),
+        matrix("patches", SHAPE.visible, patches),
+        matrix("visibleSize", 1, vec![SHAPE.visible as f64]),
+        matrix("hiddenSize", 1, vec![SHAPE.hidden as f64]),
+        // Far above the exercise's λ, so that decay shows even in single precision.
+        matrix("lambda", 1, vec![0.02]),
+        matrix("sparsityParam", 1, vec![0.15]),
+        matrix("beta", 1, vec![3.0]),
+    ]
+}
+
+fn matrix(name: &str, rows: usize, values: Vec<f64>) -> Variable {
+    let shape = (rows, values.len() / rows).f();
+    Variable {
+        name: name.into(),
+        values: Array2::from_shape_vec(shape, values)
+            .expect("whole columns")
+            .into_dyn(),
+        precision: Precision::Double,
+    }
+}

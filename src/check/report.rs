@@ -1,0 +1,178 @@
+//! What the checker tells a learner.
+
+use serde::Serialize;
+
+use super::answer::Gradient;
+use super::blind_spots::Probe;
+use super::comparison::{
+    BlockComparison, CostComparison, StepComparison, compare_block, compare_steps,
+};
+use super::explanation::{Explanation, right_draft, with_replicas};
+use super::mistakes::Mistake;
+use super::packing::{Block, Layout};
+use super::patch_notes::patch_notes;
+use super::reading_notes::reading_notes;
+use super::rounding::relative_error;
+use super::workspace::Workspace;
+use super::{Error, Note};
+use crate::model::cost::evaluate;
+use crate::model::{Penalties, Shape};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Right,
+    Wrong,
+}
+
+/// A mistake that reproduces the learner's numbers.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub id: &'static str,
+    /// What the cost does wrong, if the mistake is made there.
+    pub in_cost: Option<String>,
+    pub in_gradient: Option<String>,
+    pub formula: &'static str,
+    /// The step of the walk-through.
+    pub step: &'static str,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub verdict: Verdict,
+    /// The ids of `findings`.
+    pub mistakes: Vec<&'static str>,
+    pub findings: Vec<Finding>,
+    /// What differs from ours although no known mistakes reproduce it: `cost`, or a block.
+    pub unexplained: Vec<&'static str>,
+    /// Mistakes that would not have changed the numbers, on this data.
+    pub undetectable: Vec<&'static str>,
+    pub cost: CostComparison,
+    pub blocks: Vec<BlockComparison>,
+    pub steps: Vec<StepComparison>,
+    pub notes: Vec<Note>,
+    pub shape: Shape,
+    pub examples: usize,
+    pub layout: Layout,
+    pub penalties: Penalties,
+}
+
+pub fn report(
+    workspace: &Workspace,
+    explanation: &Explanation,
+    mistakes: &[Mistake],
+) -> Result<Report, Error> {
+    let Explanation {
+        reading, rounding, ..
+    } = *explanation;
+    let (shape, penalties) = (reading.shape, workspace.penalties());
+    let right = right_draft(workspace, &reading);
+    let theta = right.packing.unpack(reading.theta, shape);
+    let ours = evaluate(shape, penalties, &theta, reading.x());
+    let saturated = |&q: &f64| q < f32::MIN_POSITIVE.into() || q > 1.0 - rounding.operations;
+    if !explanation.is_complete()
+        && workspace.sparsity.is_some()
+        && ours.rho_hat.iter().any(saturated)
+    {
+        return Err(Error::Saturated);
+    }
+    if !ours.cost.total().is_finite() {
+        return Err(Error::NotFinite("the right cost for this θ".into()));
+    }
+
+    let versions = Gradient::versions(workspace, &reading);
+    let (cost_right, blocks, undetectable) =
+        with_replicas(&reading, right.packing, penalties.rho, |cost, gradient| {
+            let compare = |theirs: &Gradient| -> Vec<_> {
+                let one = |block| {
+                    let matches = gradient.matches_block(&right, theirs, block, rounding);
+                    compare_block(block, theirs, right.packing, &ours.gradient, shape, matches)
+                };
+                Block::ALL.into_iter().filter_map(one).collect()
+            };
+            let wrong = |blocks: &Vec<BlockComparison>| blocks.iter().filter(|b| !b.right).count();
+            let blocks = versions
+                .iter()
+                .map(compare)
+                .min_by_key(wrong)
+                .unwrap_or_default();
+            let checked: Vec<Block> = blocks.iter().map(|block| block.name).collect();
+            let probe = Probe {
+                cost,
+                gradient,
+                right,
+                rounding,
+                checked,
+            };
+            let applies = |mistake: &&Mistake| mistake.decoder.is_none_or(|d| d == shape.decoder);
+            let ideal = Gradient::exact(&ours.gradient, &reading);
+            let unseen = mistakes
+                .iter()
+                .filter(applies)
+                .filter(|m| probe.misses(m, &ideal));
+            let unseen = unseen.map(|mistake| mistake.id).collect();
+            (
+                cost.estimate(&right, rounding).matches(workspace.cost),
+                blocks,
+                unseen,
+            )
+        });
+
+    let findings = findings(explanation, mistakes);
+    let mut unexplained = Vec::from_iter(explanation.in_cost.is_none().then_some("cost"));
+    if explanation.in_gradient.is_none() {
+        unexplained.extend(blocks.iter().filter(|b| !b.right).map(|b| b.name.name()));
+    }
+    let all_right = explanation.is_complete() && findings.is_empty();
+    let mut notes = reading_notes(workspace, explanation);
+    let settings = workspace.lambda.and(workspace.sparsity).map(|_| penalties);
+    notes.extend(patch_notes(reading.all_examples(), shape.decoder, settings));
+    Ok(Report {
+        verdict: if all_right {
+            Verdict::Right
+        } else {
+            Verdict::Wrong
+        },
+        mistakes: findings.iter().map(|finding| finding.id).collect(),
+        findings,
+        unexplained,
+        undetectable,
+        cost: CostComparison {
+            right: cost_right,
+            theirs: workspace.cost,
+            ours: ours.cost.total(),
+            relative_error: relative_error([(workspace.cost, ours.cost.total())]),
+        },
+        blocks,
+        // Beside a right answer, a step that differs is only left over from earlier work.
+        steps: if all_right {
+            Vec::new()
+        } else {
+            compare_steps(workspace.variables, &ours, rounding)
+        },
+        notes,
+        shape,
+        examples: reading.count,
+        layout: reading.layout,
+        penalties,
+    })
+}
+
+fn findings(explanation: &Explanation, mistakes: &[Mistake]) -> Vec<Finding> {
+    let finding = |(index, mistake): (usize, &Mistake)| {
+        let [in_cost, in_gradient] = [&explanation.in_cost, &explanation.in_gradient].map(|made| {
+            let mut all = made.iter().flatten().chain(&explanation.in_unpacking);
+            all.find(|(id, _)| *id == index).map(|&(_, way)| way)
+        });
+        Some(Finding {
+            id: mistake.id,
+            step: in_cost.or(in_gradient)?.step,
+            in_cost: in_cost.map(|way| way.what.clone()),
+            in_gradient: in_gradient.map(|way| way.what.clone()),
+            formula: mistake.formula,
+        })
+    };
+    mistakes.iter().enumerate().filter_map(finding).collect()
+}

@@ -1,0 +1,59 @@
+/** Check my implementation, on the page. */
+
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { testProblem } from "../../lib/check.ts";
+import { accessibilityViolations, useBrowser, waitForState } from "../support/browser.ts";
+import { sampleWorkspace } from "../support/workspaces.ts";
+
+const browser = useBrowser();
+
+async function openAtRest(options = {}) {
+  const opened = await browser.open("#pace=max&examples=500", options);
+  await waitForState(opened.page, "converged");
+  return opened;
+}
+
+async function bring(page, input, name, state) {
+  await page.setInputFiles(input, sampleWorkspace(name));
+  await page.waitForSelector(`#check-answer[data-state="${state}"]`);
+  return page.innerText("#check-answer");
+}
+
+test("a workspace given to the page reaches the checker, and the run is left alone", async () => {
+  const { page, errors } = await openAtRest();
+  const cost = await page.innerText("#cost");
+  await bring(page, "#files", "first-draft.mat", "wrong");
+  const named = await page.$$eval("[data-mistake]", (all) => all.map((one) => one.dataset.mistake));
+  expect(named).toEqual(["no-half", "no-mean", "bias-not-summed", "no-decay", "no-sparsity"]);
+  await page.waitForSelector("#check-answer svg");
+  expect(await accessibilityViolations(page)).toEqual([]);
+  expect(await page.innerText("#cost")).toBe(cost);
+
+  await page.click('[data-mistake="no-decay"] button');
+  await page.waitForFunction(() => document.activeElement?.id === "step-decay");
+  expect(errors).toEqual([]);
+});
+
+test("the view answers one file after another, and offers the test problem", async () => {
+  const { page, errors } = await openAtRest({
+    viewport: { width: 360, height: 740 },
+    colorScheme: "dark",
+  });
+  await page.click("#view-check > summary");
+  expect(await bring(page, "#check-file", "right-row-major.npz", "right")).toContain("row by row");
+  expect(await bring(page, "#check-file", "after-training.mat", "unchecked")).toContain("stale");
+  expect(await bring(page, "#check-file", "unknown-b1.mat", "wrong")).toContain(
+    "for ∇b1, so we offer no guess",
+  );
+  await expect.poll(() => page.locator("#check-answer svg").count()).toBe(4);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  expect(await accessibilityViolations(page)).toEqual([]);
+
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.click("text=Download test-problem.mat"),
+  ]);
+  expect(new Uint8Array(readFileSync(await download.path()))).toEqual(await testProblem("mat"));
+  expect(errors).toEqual([]);
+});
