@@ -11,7 +11,7 @@ export default defineConfig({
   build: {
     outDir: process.env.SITE_DIR ?? "dist",
     emptyOutDir: true,
-    target: ["chrome111", "firefox114", "safari16.4"],
+    target: ["chrome111", "firefox121", "safari16.4"],
     // The content security policy forbids data: addresses.
     assetsInlineLimit: 0,
   },

@@ -3,12 +3,7 @@
 import { constants } from "node:fs";
 import { access, chmod, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { causeOf } from "./terminal.ts";
-
-export interface Output {
-  path: string;
-  bytes: Uint8Array | string;
-}
+import { causeOf, note } from "./terminal.ts";
 
 /** Finds out before a long run what would go wrong after it. `inputs` must not be overwritten. */
 export async function checkOutputs(paths: string[], inputs: string[]): Promise<void> {
@@ -26,22 +21,20 @@ export async function checkOutputs(paths: string[], inputs: string[]): Promise<v
   }
 }
 
-/** Writes every output beside its place, and only then moves them all in. */
-export async function writeOutputs(outputs: Output[]): Promise<void> {
-  const moves: { draft: string; target: string }[] = [];
+/** Writes beside the file's place and then moves in, so that it is never left half written. */
+export async function writeOutput(path: string, bytes: Uint8Array): Promise<void> {
+  const target = await followLinks(path);
+  const draft = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
   try {
-    for (const { path, bytes } of outputs) {
-      const target = await followLinks(path);
-      const draft = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
-      moves.push({ draft, target });
-      await writeFile(draft, bytes, { flush: true }).catch(unwritable(path));
-      const existing = await stat(target).catch(() => null);
-      if (existing) await chmod(draft, existing.mode);
-    }
-    for (const { draft, target } of moves) await rename(draft, target).catch(unwritable(target));
-  } finally {
-    await Promise.all(moves.map(({ draft }) => rm(draft, { force: true })));
+    await writeFile(draft, bytes, { flush: true });
+    const existing = await stat(target).catch(() => null);
+    if (existing) await chmod(draft, existing.mode);
+    await rename(draft, target);
+  } catch (cause) {
+    await rm(draft, { force: true });
+    unwritable(path)(cause);
   }
+  note(`Wrote ${path}.`);
 }
 
 function followLinks(path: string): Promise<string> {

@@ -66,12 +66,12 @@ async function startEngine(module: WebAssembly.Module, build: Build): Promise<En
 async function requireSimd(): Promise<void> {
   if (typeof WebAssembly !== "object" || !(await simd())) {
     throw new Error(
-      "This browser lacks WebAssembly SIMD: use Chrome 111, Firefox 114, Safari 16.4 or later.",
+      "This browser lacks WebAssembly SIMD: use Chrome 111, Firefox 121, Safari 16.4 or later.",
     );
   }
 }
 
-async function compile(url: URL): Promise<WebAssembly.Module> {
+export async function compile(url: URL): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await readGzippedAsset(url));
 }
 

@@ -3,6 +3,7 @@
 import { installBuildTools, installTestTools, WASM_TARGET } from "./rust-tools.ts";
 import { main, run } from "./shell.ts";
 import { installPrograms } from "./system-packages.ts";
+import { buildModule } from "./wasm-modules.ts";
 
 const clippy = (...args: string[]) =>
   run("cargo", ["clippy", "--locked", ...args, "--", "-D", "warnings"]);
@@ -11,6 +12,8 @@ const CHECKS: Record<string, () => void> = {
   lint() {
     run("cargo", ["fmt", "--check"]);
     run("biome", ["ci", "--error-on-warnings"]);
+    // The benchmark takes its types from its own module.
+    buildModule("bench");
     run("npm", ["run", "typecheck"]);
     clippy("--all-targets", "--all-features");
     clippy("--all-targets", "--all-features", "--target", WASM_TARGET);

@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+
+import { createRequire } from "node:module";
+import { Command } from "commander";
+import { checkCommand } from "./check.ts";
+import { serveCommand } from "./serve.ts";
+import { note } from "./terminal.ts";
+import { trainCommand } from "./train.ts";
+
+const { version, description } = createRequire(import.meta.url)("sparse-autoencoder/package.json");
+
+const program = new Command("sparse-autoencoder")
+  .description(description)
+  .version(version)
+  .addCommand(serveCommand(), { isDefault: true })
+  .addCommand(trainCommand())
+  .addCommand(checkCommand());
+
+// Commander puts its suggestions on a second line, and repeats what was typed as it is.
+for (const command of [program, ...program.commands]) {
+  command.configureOutput({ outputError: (text) => note(text.trim().replace("\n(", " (")) });
+}
+
+await program.parseAsync().catch((error) => {
+  note(`error: ${error instanceof Error ? error.message : error}`);
+  process.exitCode = 1;
+});

@@ -1,0 +1,86 @@
+/** The flags of `train`. Those for settings and for reading files come from the library's tables. */
+
+import { extname } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { DECISIONS } from "../lib/files/decisions.ts";
+import type { Choices, ModelFormat } from "../lib/files/types.ts";
+import { allowedValues, parseSetting, SETTINGS } from "../lib/settings.ts";
+import type { Settings } from "../lib/types.ts";
+
+export interface TrainFlags extends Partial<Settings>, Choices {
+  from?: string;
+  maxEvaluations?: number;
+  workers?: number;
+  out?: { path: string; format: ModelFormat };
+  filters?: string;
+  saveData?: string;
+  json?: boolean;
+}
+
+const MOST_WORKERS = 64;
+
+export function addTrainFlags(command: Command): Command {
+  command
+    .option("--from <model>", "go on from a saved .npz or .mat, or from a bare θ")
+    .option(
+      "--max-evaluations <n>",
+      "stop after this many evaluations; 0 only evaluates",
+      wholeNumber(0, 1e9),
+    )
+    .option("--workers <n>", "threads that share the examples", wholeNumber(1, MOST_WORKERS))
+    .option("--out <file>", "save the model as .npz or .mat", (path) => ({
+      path,
+      format: extensionAmong(path, ["npz", "mat"]),
+    }))
+    .option("--filters <file>", "draw the filters as .png", pathEndingIn("png"))
+    .option("--save-data <file>", "save the prepared v×m matrix as .npy", pathEndingIn("npy"))
+    .option("--json", "print the result as JSON");
+
+  command.optionsGroup("Settings (by default those of the preset, or of the --from model):");
+  for (const setting of SETTINGS) {
+    const help = `${setting.help} It is ${allowedValues(setting)}.`;
+    command.option(`--${setting.name} <value>`, help, (text) => parseSetting(setting.name, text));
+  }
+
+  command.optionsGroup("Reading arrays (by default decided from the files):");
+  for (const [name, { label, values }] of Object.entries(DECISIONS)) {
+    const option = new Option(`--${name} <${values ? "choice" : "name"}>`, label);
+    command.addOption(values ? option.choices(Object.keys(values)) : option);
+  }
+  return command;
+}
+
+export function givenSettings(flags: TrainFlags): Partial<Settings> {
+  return only(
+    flags,
+    SETTINGS.map(({ name }) => name),
+  );
+}
+
+export function givenChoices(flags: TrainFlags): Choices {
+  return only(flags, Object.keys(DECISIONS));
+}
+
+function only(flags: TrainFlags, names: string[]): TrainFlags {
+  return Object.fromEntries(Object.entries(flags).filter(([name]) => names.includes(name)));
+}
+
+function wholeNumber(least: number, most: number) {
+  return (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
+}
+
+function pathEndingIn(extension: string) {
+  return (path: string): string => {
+    extensionAmong(path, [extension]);
+    return path;
+  };
+}
+
+function extensionAmong<Extension extends string>(path: string, allowed: Extension[]): Extension {
+  const found = allowed.find((extension) => extname(path).toLowerCase() === `.${extension}`);
+  if (!found) throw new InvalidArgumentError(`It must end in .${allowed.join(" or .")}.`);
+  return found;
+}

@@ -1,0 +1,77 @@
+/** Drives one run until it converges, runs out of evaluations or is interrupted. */
+
+import { setImmediate } from "node:timers/promises";
+import { Training } from "../lib/training.ts";
+import type { HistoryPoint, Model, StopReason, Units } from "../lib/types.ts";
+import { progress } from "./terminal.ts";
+import type { Plan } from "./train-plan.ts";
+
+export interface Outcome {
+  model: Model;
+  units: Units;
+  point: HistoryPoint;
+  /** With that of the run that this one went on from. */
+  history: HistoryPoint[];
+  /** Counted from the start of this command. */
+  iterations: number;
+  evaluations: number;
+  stop: StopReason | "max-evaluations" | "interrupted";
+  build: string;
+  workers: number;
+}
+
+interface Limits {
+  maxEvaluations?: number;
+  workers?: number;
+  signal: AbortSignal;
+}
+
+export async function runTraining(plan: Plan, limits: Limits): Promise<Outcome> {
+  const { maxEvaluations = Number.POSITIVE_INFINITY, workers, signal } = limits;
+  const { dataset, settings, theta } = plan;
+  const history = [...plan.history];
+  const before = history.at(-1);
+  const { iteration = 0, evaluations = 0 } = before ?? {};
+  const options = { theta, iteration, evaluations, workers };
+  // Going from the old penalties to the new, as a slider does, revives collapsed units.
+  const old = maxEvaluations > 0 ? before : undefined;
+  const training = await Training.create(dataset, { ...settings, ...old }, options);
+  try {
+    training.setPenalties(settings);
+    const momentAt = (point: HistoryPoint) => ({
+      point,
+      model: training.model,
+      units: training.units,
+    });
+
+    // Never interrupted, so that there is always something to save.
+    const first = await training.step();
+    if (!first) throw new Error("The cost of this model could not be computed.");
+    if (!before) history.push(first);
+    else if (first.total !== before.total) history.push({ ...first, event: "change" });
+    let moment = momentAt(first);
+
+    const used = () => training.evaluations - evaluations;
+    while (!training.stopReason && used() < maxEvaluations && !signal.aborted) {
+      progress(`Evaluation ${used()}: cost ${moment.point.total.toFixed(6)}`);
+      const point = await training.advance(signal);
+      if (point) {
+        history.push(point);
+        moment = momentAt(point);
+      }
+      // Signals are only delivered between turns of the event loop.
+      await setImmediate();
+    }
+    return {
+      ...moment,
+      history,
+      iterations: training.iteration - iteration,
+      evaluations: Math.min(used(), maxEvaluations),
+      stop: training.stopReason ?? (signal.aborted ? "interrupted" : "max-evaluations"),
+      build: training.build,
+      workers: training.workers,
+    };
+  } finally {
+    training.dispose();
+  }
+}

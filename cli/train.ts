@@ -1,0 +1,94 @@
+/** `sparse-autoencoder train` */
+
+import { Command } from "commander";
+import { writeMatrix, writePng, writeRun } from "../lib/files/index.ts";
+import { drawTiles, filterWeights, tileLayout } from "../lib/tiles.ts";
+import { fileInputs } from "./inputs.ts";
+import { checkOutputs, writeOutput } from "./outputs.ts";
+import { note } from "./terminal.ts";
+import { addTrainFlags, type TrainFlags } from "./train-flags.ts";
+import { type Outcome, runTraining } from "./train-loop.ts";
+import { type Plan, planRun } from "./train-plan.ts";
+
+const EXIT_CODES = { SIGINT: 130, SIGTERM: 143 };
+const PICTURE_WIDTH = 600;
+
+const STOP_WORDS: Record<Outcome["stop"], string> = {
+  "flat-gradient": "Converged",
+  "no-progress": "Converged",
+  "precision-limit": "Converged",
+  "max-evaluations": "Stopped at the limit",
+  interrupted: "Interrupted",
+};
+
+export function trainCommand(): Command {
+  const command = new Command("train")
+    .description("train on a preset's data, or on your own")
+    .argument("[paths...]", "photographs, arrays, or folders of them");
+  return addTrainFlags(command).action(train);
+}
+
+async function train(paths: string[], flags: TrainFlags): Promise<void> {
+  const inputs = await fileInputs(paths);
+  const wanted = [flags.out?.path, flags.filters, flags.saveData];
+  await checkOutputs(
+    wanted.filter((path) => path !== undefined),
+    inputs.map(({ name }) => name),
+  );
+  const plan = await planRun(inputs, flags);
+  const { maxEvaluations, workers } = flags;
+  const outcome = await runTraining(plan, { maxEvaluations, workers, signal: catchInterrupts() });
+
+  await save(plan, outcome, flags);
+  report(plan, outcome, flags.json);
+}
+
+/** From here on Ctrl-C ends training but not the process, however often it comes: npx repeats it. */
+function catchInterrupts(): AbortSignal {
+  const interruption = new AbortController();
+  for (const [signal, code] of Object.entries(EXIT_CODES)) {
+    process.on(signal, () => {
+      process.exitCode = code;
+      interruption.abort();
+    });
+  }
+  return interruption.signal;
+}
+
+/** The model comes first: it is what a long run must not lose. */
+async function save(plan: Plan, outcome: Outcome, flags: TrainFlags): Promise<void> {
+  const { settings, dataset } = plan;
+  const { model, history } = outcome;
+  const { tile, preparation } = dataset;
+  if (flags.out) {
+    const run = { model, settings, tile, preparation, history };
+    await writeOutput(flags.out.path, await writeRun(run, flags.out.format));
+  }
+  if (flags.filters) {
+    const zoom = Math.ceil(PICTURE_WIDTH / tileLayout(model.hidden, tile).width);
+    const picture = drawTiles(filterWeights(model, preparation), model.visible, tile, {
+      zoom,
+      gap: zoom,
+      flat: outcome.units.collapsed,
+      background: [0, 0, 0, 255],
+    });
+    await writeOutput(flags.filters, await writePng(picture));
+  }
+  if (flags.saveData) await writeOutput(flags.saveData, await writeMatrix(dataset));
+}
+
+function report({ dataset, settings }: Plan, outcome: Outcome, json = false): void {
+  const { point, iterations, evaluations, stop, build, workers } = outcome;
+  const { visible, hidden } = outcome.model;
+  const { total: cost, reconstruction, decay, sparsity } = point;
+  const collapsed = outcome.units.collapsed.filter(Boolean).length;
+  const summary = `${STOP_WORDS[stop]}: cost ${cost.toFixed(6)} after ${iterations} iterations and ${evaluations} evaluations.`;
+  note(summary);
+  if (collapsed > 0)
+    note(`${collapsed} of ${hidden} units have collapsed: try a smaller λ or a larger ρ.`);
+  const result = {
+    ...{ cost, reconstruction, decay, sparsity, iterations, evaluations, stop },
+    ...{ visible, hidden, examples: dataset.count, collapsed, build, workers, settings },
+  };
+  console.log(json ? JSON.stringify(result) : cost);
+}
