@@ -5,7 +5,9 @@ import {
   killTrainer,
   news,
   numberIn,
+  pause,
   reachIteration,
+  result,
   type,
   warnings,
 } from "../support/page.ts";
@@ -39,13 +41,15 @@ test("a browser without wasm SIMD gets a message", async () => {
   expect(await warnings(page)).toMatch(/SIMD/);
 });
 
-test("a preset that cannot be downloaded leaves the run untouched", async () => {
-  const { page } = await browser.open("#pace=max");
-  const before = await converged(page);
+test("a preset that cannot be downloaded leaves a paused run untouched", async () => {
+  const { page } = await browser.open("#pace=slow");
+  await reachIteration(page, 1);
+  const before = await pause(page);
   browser.site.drops = (name) => name.includes("mnist");
   await page.click("#preset-digits");
   await expect.poll(() => warnings(page)).toMatch(/download.*untouched/i);
-  expect(await converged(page)).toEqual(before);
+  expect(await page.getAttribute("#status", "data-state")).toBe("paused");
+  expect(await result(page)).toEqual(before);
   expect(await page.inputValue("#hidden")).toBe("25");
 });
 
@@ -56,7 +60,7 @@ test("settings too large for memory are refused, typed or in a link", async () =
   expect(await page.inputValue("#examples")).toBe("10000");
 
   await type(page, "examples", 200);
-  await type(page, "patch", 32);
+  await type(page, "patch", 16);
   const before = await converged(page);
   await type(page, "examples", 2_000_000);
   await expect.poll(() => warnings(page)).toMatch(/GB.*untouched/);

@@ -15,13 +15,13 @@ import {
 const browser = useBrowser();
 const STL10 = shared("data/formats/ufldl/STL10Features.mat");
 
-/** A .npy file of repeating ramps, as NumPy's documentation of the format describes it. */
-function npy(name, shape) {
+/** A .npy file of made-up values, as NumPy's documentation of the format describes it. */
+function npy(name, shape, offset = 0) {
   const text = `{'descr': '<f8', 'fortran_order': False, 'shape': (${shape.join(", ")},), }`;
   const header = Buffer.from(`\x93NUMPY\x01\x00\x76\x00${text.padEnd(117)}\n`, "latin1");
   const values = Float64Array.from(
     { length: shape.reduce((a, b) => a * b) },
-    (_, i) => (i % 7) / 7,
+    (_, i) => offset + (i % 7) / 7,
   );
   return { name, mimeType: "", buffer: Buffer.concat([header, Buffer.from(values.buffer)]) };
 }
@@ -129,7 +129,7 @@ test.each([
 test("a bare θ takes its size from the data, or asks", async () => {
   const { page } = await browser.open("#pace=max");
   await converged(page);
-  const theta = (v, h) => npy("theta.npy", [2 * v * h + v + h]);
+  const theta = (v, h) => npy("theta.npy", [2 * v * h + v + h], -0.4);
   expect(await openFiles(page, theta(64, 9))).toMatch(/64 inputs and 9 hidden/);
 
   await page.setInputFiles("#files", theta(100, 12));

@@ -39,8 +39,8 @@ export function mountReadouts(session: LiveSession): void {
 function describe({ state, run, replay }: LiveSession): string {
   if (state === "loading") return "Preparing the examples…";
   if (state === "error") return "Stopped by an error";
-  if (replay.target) return "Replaying an earlier iteration";
-  if (state === "converged") return "Converged. Any change wakes it.";
+  if (replay.target) return "Replaying";
+  if (state === "converged") return "Converged";
   if (state === "paused") return run?.converged ? "Paused at a minimum" : "Paused";
   return run && (run.iterationsPerSecond ?? 0) < SLOW ? describeProgress(run) : "Training";
 }

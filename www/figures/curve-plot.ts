@@ -38,7 +38,7 @@ interface Panel {
 
 /** A young run grows into this many iterations instead of being stretched. */
 const LEAST_ITERATIONS = 60;
-const TOTAL_SHARE = 0.62;
+const TOTAL_SHARE = 0.6;
 
 /** Returns the function that gives the iteration at a horizontal position. */
 export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
@@ -47,7 +47,7 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
   const em = 0.75 * Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
   context.font = `${em}px ${token("font-text")}`;
 
-  const [left, right, top, bottom] = [3.6 * em, width - em, 0.6 * em, height - 1.6 * em];
+  const [left, right, top, bottom] = [3.6 * em, width - em, 1.8 * em, height - 1.6 * em];
   const ends = [history, pinned].map((points) => points.at(-1)?.iteration ?? 0);
   const iterations = Math.max(LEAST_ITERATIONS, ...ends);
   const x = (iteration: number) => left + ((right - left) * iteration) / iterations;
@@ -55,7 +55,7 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
   const [low, high] = costRange([history, pinned]);
   const split = top + (bottom - top) * TOTAL_SHARE;
   const upper = panel(top, split - 0.6 * em, (cost) => Math.log(cost / low) / Math.log(high / low));
-  const lower = panel(split + 0.6 * em, bottom, (cost) => cost / high);
+  const lower = panel(split + 1.2 * em, bottom, (cost) => cost / high);
 
   function grid({ y }: Panel, values: number[]): void {
     context.textAlign = "right";
@@ -120,26 +120,24 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
     context.fill();
   }
 
-  function title({ top }: Panel, text: string): void {
+  function titles(): void {
+    const { total: first } = history[0];
+    const fall = first > high ? `, down from ${formatNumber(first)}` : "";
+    context.textBaseline = "bottom";
+    context.textAlign = "left";
+    context.fillText(`total${fall}`, left, top - 0.6 * em);
+    context.fillText("its three terms", left, lower.top - 0.1 * em);
     context.textAlign = "right";
-    context.textBaseline = "top";
-    context.strokeStyle = token("card");
-    context.lineWidth = 0.5 * em;
-    context.lineJoin = "round";
-    context.strokeText(text, right, top + 0.2 * em);
-    context.fillStyle = token("muted");
-    context.fillText(text, right, top + 0.2 * em);
+    const changed = history.some(({ event }) => event === "change");
+    if (changed) context.fillText("▾ new settings", right, top - 0.6 * em);
   }
 
   const tickCount = ({ top, bottom }: Panel) => Math.max(2, (bottom - top) / (2.6 * em));
   grid(upper, costTicks([low, high], tickCount(upper)));
   grid(lower, ticks(0, high, tickCount(lower)));
   iterationAxis();
+  titles();
   changeMarks();
-  const { total: first } = history[0];
-  const changes = history.some(({ event }) => event === "change") ? "▾ change of settings · " : "";
-  title(upper, `${changes}total${first > high ? `, down from ${formatNumber(first)}` : ""}`);
-  title(lower, "its three terms");
   line(upper, pinned, "total", STROKES.pinned);
   line(upper, history, "total", STROKES.total);
   for (const term of TERMS) line(lower, history, term, STROKES[term]);

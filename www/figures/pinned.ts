@@ -21,7 +21,7 @@ export function mountPinned(session: LiveSession): void {
     if (!pinned) return;
     const differences = SETTINGS.filter(({ name }) => pinned.settings[name] !== settings[name]);
     const named = differences.map(
-      ({ name, symbol, label }) => `${symbol ?? label} ${pinned.settings[name]}`,
+      ({ name, symbol, label }) => `${symbol ?? label}\u00a0${pinned.settings[name]}`,
     );
     const otherPreset = pinned.settings.preset !== settings.preset;
     const facts = [

@@ -6,7 +6,7 @@ import type { SavedRun } from "../../lib/types.ts";
 import { sameError } from "../run/comparisons.ts";
 import type { LiveSession } from "../run/live-session.ts";
 import { byId, messageOf } from "../shared/dom.ts";
-import { dismiss, notify, offer, warn } from "../shared/notices.ts";
+import { type Action, dismiss, notify, offer, warn } from "../shared/notices.ts";
 import type { UserSource } from "../shared/source-handle.ts";
 import { planForModel, settingsFor, visibleOf } from "./model-plan.ts";
 import { askForShape } from "./shape-dialog.ts";
@@ -59,7 +59,8 @@ export class Intake {
       dismiss("files");
       // The copies that came back from the worker would not be recognised as the same files.
       if (source) source.reading.files = files;
-      if (opened) await this.openModel(opened, source, notes);
+      if (opened)
+        await this.openModel(opened, source, notes, this.otherLayout(theta, files, choices));
       else if (source && !theta) await this.openData(source, model);
     } catch (error) {
       if (reader !== this.reader) return;
@@ -88,6 +89,18 @@ export class Intake {
     return { saved, prepared: theta.zca !== null };
   }
 
+  /** How the matrices in a bare θ were unrolled is a guess, which the user can overrule. */
+  private otherLayout(
+    theta: BareTheta | null,
+    files: File[],
+    choices: Choices,
+  ): Action | undefined {
+    if (!theta) return undefined;
+    const layout = theta.layout === "rows" ? "columns" : "rows";
+    const act = () => void this.read(files, { ...choices, layout });
+    return { label: `Read θ by ${layout}`, act };
+  }
+
   private async openData(source: UserSource, model: OpenedModel | null): Promise<void> {
     if (model && visibleOf(source, model.saved.settings) === model.saved.model.visible) {
       await this.openModel(model, source, source.reading.notes);
@@ -98,7 +111,12 @@ export class Intake {
   }
 
   /** `given` came with the model or for it, and so is used whatever cost it gives. */
-  private async openModel(model: OpenedModel, given: UserSource | null, notes: string[]) {
+  private async openModel(
+    model: OpenedModel,
+    given: UserSource | null,
+    notes: string[],
+    action?: Action,
+  ) {
     const { session } = this;
     const { saved, prepared } = model;
     const { visible, hidden } = saved.model;
@@ -126,7 +144,7 @@ export class Intake {
     const movedOn = () => session.run !== run || session.moment !== moment;
     this.waiting = restored || given ? null : { ...model, movedOn };
     const opened = `Opened a model with ${visible} inputs and ${hidden} hidden units.`;
-    notify("files", [opened, outcome, ...summarise(notes)].join(" "));
+    offer("files", [opened, outcome, ...summarise(notes)].join(" "), action);
   }
 }
 

@@ -30,8 +30,12 @@ export class Runner extends Emitter<SessionEvent | "run" | "playing"> {
   readonly replay = new Replay();
 
   protected loop: TrainingLoop | null = null;
-  /** The run being opened, and the settings to go back to should that fail. */
-  protected opening: { plan: Plan; trainer: Trainer; before: Settings } | null = null;
+  /** The run being opened, and what to go back to should that fail. */
+  protected opening: {
+    plan: Plan;
+    trainer: Trainer;
+    before: Pick<Runner, "settings" | "playing">;
+  } | null = null;
   protected failed = false;
   private lastRecovery = Number.NEGATIVE_INFINITY;
   private announcing = false;
@@ -66,7 +70,7 @@ export class Runner extends Emitter<SessionEvent | "run" | "playing"> {
 
   private async replace(plan: Plan, adopt: (opened: Run) => Run): Promise<boolean> {
     this.opening?.trainer.stop();
-    const before = this.opening?.before ?? this.settings;
+    const before = this.opening?.before ?? { settings: this.settings, playing: this.playing };
     const opening = { plan, trainer: startTrainer(), before };
     this.opening = opening;
     this.playing = !plan.paused;
@@ -95,9 +99,10 @@ export class Runner extends Emitter<SessionEvent | "run" | "playing"> {
   }
 
   private abandonOpening(): void {
-    const before = this.opening?.before ?? this.settings;
+    const { settings, playing } = this.opening?.before ?? this;
     this.opening = null;
-    this.setSettings(before);
+    this.playing = playing;
+    this.setSettings(settings);
   }
 
   private createLoop(trainer: Trainer, run: Run, fresh: boolean): TrainingLoop {

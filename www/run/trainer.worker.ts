@@ -25,6 +25,11 @@ let applied: Settings;
 let interruption = new AbortController();
 
 async function open(request: OpenRequest): Promise<Opened> {
+  const opened = await openOnBestSource(request);
+  return transfer(opened, buffersOf(opened.first));
+}
+
+async function openOnBestSource(request: OpenRequest): Promise<Opened> {
   const { source, otherSource, after } = request;
   const fits = ({ first }: Opened) => !after || sameError(first.frame.moment.point, after);
   const opened = await openOn(source, request);
@@ -63,8 +68,7 @@ async function advance({ settings, points, restart }: AdvanceRequest): Promise<B
     training.restart(theta, restart.after?.iteration, restart.after?.evaluations);
   }
   const batch = await compute(points);
-  const buffers = batch.snapshots.map(({ theta }) => theta.buffer as ArrayBuffer);
-  return transfer(batch, batch.frame ? [...buffers, ...buffersOf(batch.frame)] : buffers);
+  return transfer(batch, buffersOf(batch));
 }
 
 async function compute(points: number): Promise<Batch> {
@@ -97,7 +101,7 @@ function interrupt(): void {
 
 function replay({ point, theta, units }: Snapshot): Frame {
   const frame = drawFrame({ point, units, model: { ...shape(), theta: new Float64Array(theta) } });
-  return transfer(frame, buffersOf(frame));
+  return transfer(frame, buffersOf({ frame, snapshots: [] }));
 }
 
 function shape(): Shape {
@@ -110,8 +114,11 @@ function drawFrame(moment: Moment): Frame {
   return { moment, mosaic: drawTiles(weights, data.visible, data.tile, options) };
 }
 
-function buffersOf({ moment, mosaic }: Frame): ArrayBuffer[] {
-  return [moment.model.theta.buffer as ArrayBuffer, mosaic.rgba.buffer];
+/** These are handed over instead of copied, which for a large model would hold up the page. */
+function buffersOf({ frame, snapshots }: Pick<Batch, "frame" | "snapshots">): ArrayBuffer[] {
+  const drawn = frame ? [frame.moment.model.theta, frame.mosaic.rgba] : [];
+  const arrays = [...drawn, ...snapshots.map(({ theta }) => theta)];
+  return arrays.map(({ buffer }) => buffer as ArrayBuffer);
 }
 
 function drawSamples({ values, visible, tile }: Dataset) {

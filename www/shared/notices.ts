@@ -22,7 +22,7 @@ export function notify(topic: Topic, text: string, action?: Action): void {
 }
 
 /** News that stays: an offer, or work in progress. */
-export function offer(topic: Topic, text: string, action: Action): void {
+export function offer(topic: Topic, text: string, action?: Action): void {
   show("news", topic, text, action);
 }
 

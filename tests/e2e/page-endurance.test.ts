@@ -1,0 +1,160 @@
+/** A seeded mix of everything a class might do. `ACTIONS=3000 SEED=2` makes it a long one. */
+
+import { randomLcg } from "d3-random";
+import { expect, test } from "vitest";
+import { useBrowser, waitForState } from "../support/browser.ts";
+import { converged, input, openFiles, picture, type } from "../support/page.ts";
+
+const ACTIONS = Number(process.env.ACTIONS ?? 120);
+const SEED = Number(process.env.SEED ?? 1);
+const CHECKPOINTS = Math.max(4, Math.round(ACTIONS / 100));
+const LINK = "#examples=1000&pace=max";
+
+const GOOD = ["patches.npy", "patches.csv", "photo.JPG", "IMAGES.mat", "digits.idx3-ubyte"];
+const BAD = ["patches-nan.npy", "photo-cut-short.jpg", "digits-not-found.gz", "flat-grey.png"];
+
+const browser = useBrowser();
+
+/** Each action with its weight. None waits for training, so they overtake each other. */
+function actionsOn(page, random) {
+  const pick = (list) => list[Math.floor(random() * list.length)];
+  // A message may lie over a button, and a real click would wait for it to go.
+  const press = (selector) =>
+    page.$$eval(selector, (all, at) => all[Math.floor(at * all.length)]?.click(), random());
+  const slide = () =>
+    page.$eval(
+      `#${pick(["lambda", "beta", "rho"])}-slider`,
+      (slider, share) => {
+        slider.valueAsNumber = Math.round(share * slider.max);
+        slider.dispatchEvent(new Event("input"));
+      },
+      1.2 * random() - 0.1,
+    );
+  const resize = () => {
+    const [id, values] = pick([
+      ["hidden", [1, 9, 25, 49, 0]],
+      ["examples", [10, 300, 1000, -5]],
+      ["seed", [1, 2, 3]],
+    ]);
+    return type(page, id, pick(values));
+  };
+  const choose = (id, values) => () => page.selectOption(`#${id}`, pick(values));
+  return [
+    [30, slide],
+    [10, () => press("#play, #step, #restart, #new-seed, #pin")],
+    [8, () => page.press("#curve", pick(["Home", "PageDown", "ArrowLeft", "ArrowRight", "End"]))],
+    [3, () => page.press("#filters", pick(["ArrowRight", "End", "Escape"]))],
+    [4, resize],
+    [2, () => press("#presets button, #defaults")],
+    [3, () => page.setInputFiles("#files", input(pick(GOOD)))],
+    [2, () => page.setInputFiles("#files", input(pick(BAD)))],
+    [2, choose("optimizer", ["preconditioned", "classic", "descent"])],
+    [1, choose("pace", ["slow", "normal", "max"])],
+    [1, choose("whitening", ["spectrum", "zca", "none"])],
+    [2, () => press("#view-map [data-part=start]")],
+    [2, () => press("#view-map td button:enabled")],
+    [1, () => press("#views > details:not(#view-map) > summary")],
+    [2, () => press(".notice button, #kept-runs button, #cancel")],
+    [5, () => page.waitForTimeout(300 * random())],
+  ].flatMap(([weight, action]) => Array(weight).fill(action));
+}
+
+/** At rest, the picture must be of the settings and the iteration that the page names. */
+async function expectConsistent(page) {
+  await expect.poll(() => page.innerText("#news"), { timeout: 120_000 }).not.toMatch(/Reading /);
+  const look = () =>
+    page.evaluate(() => {
+      const get = (id) => document.getElementById(id);
+      get("latest").hidden || get("latest").click();
+      if (get("play").textContent === "Pause") get("play").click();
+      const { dataset, ariaLabel } = get("filters");
+      const stale = ["lambda", "beta", "rho"].filter((name) => dataset[name] !== get(name).value);
+      if (dataset.iteration !== get("iteration").textContent) stale.push("iteration");
+      if (!ariaLabel.includes(` ${get("hidden").value} hidden`)) stale.push("hidden");
+      return { state: get("status").dataset.state, stale };
+    });
+  await expect.poll(look, { timeout: 120_000 }).toEqual({ state: "paused", stale: [] });
+  expect(await page.innerText("main")).not.toMatch(/NaN|Infinity|undefined/);
+}
+
+/** Returns to one fixed run, which must come out as it did at first, and weighs the page there. */
+async function returnToStart(page, devtools) {
+  await page.evaluate(() => {
+    for (const view of document.querySelectorAll("#views > details:not(#view-map)"))
+      view.open = false;
+    for (const close of document.querySelectorAll(".notice .close")) close.click();
+    document.querySelector("#pin[aria-pressed=true]")?.click();
+  });
+  await page.press("#filters", "Escape");
+  await page.evaluate(
+    (hash) =>
+      new Promise((resolve) => {
+        addEventListener("hashchange", () => resolve(0), { once: true });
+        location.hash = hash;
+      }),
+    LINK,
+  );
+  await converged(page);
+  await devtools.send("HeapProfiler.collectGarbage");
+  const { usedSize, backingStorageSize } = await devtools.send("Runtime.getHeapUsage");
+  const megabytes = Math.round((usedSize + backingStorageSize) / 1e6);
+  return { filters: await picture(page), megabytes, workers: page.workers().length };
+}
+
+test(`${ACTIONS} mixed actions leave no error, stale picture or leak`, {
+  timeout: 180_000 + 2000 * ACTIONS,
+}, async () => {
+  const { page, context, errors } = await browser.open(LINK);
+  const devtools = await context.newCDPSession(page);
+  await converged(page);
+  await page.$eval("#view-map > summary", (summary) => summary.click());
+  const first = await returnToStart(page, devtools);
+
+  const random = randomLcg(SEED);
+  const actions = actionsOn(page, random);
+  const weights = [];
+  for (let checkpoint = 0; checkpoint < CHECKPOINTS; checkpoint++) {
+    for (let done = 0; done < ACTIONS / CHECKPOINTS; done++) {
+      await actions[Math.floor(random() * actions.length)]();
+      expect(await page.getAttribute("#status", "data-state")).not.toBe("error");
+    }
+    await expectConsistent(page);
+    const { filters, megabytes, workers } = await returnToStart(page, devtools);
+    expect(filters === first.filters, "the link gives its first result again").toBe(true);
+    // The trainer, the views' inspector, and the map's workers if it is still running.
+    expect(workers).toBeLessThanOrEqual(2 + (await page.evaluate("navigator.hardwareConcurrency")));
+    expect(errors).toEqual([]);
+    weights.push(megabytes);
+  }
+  console.log(`Megabytes on the page's thread: ${first.megabytes}, then ${weights.join(", ")}`);
+  // The way back to a replaced run holds its θ for a while, so single readings may be higher.
+  expect(Math.min(...weights.slice(-3))).toBeLessThan(first.megabytes + 25);
+});
+
+test("an idle page asks for no frames, timers or work", async () => {
+  const count = () => {
+    window.requests = 0;
+    const asking = [
+      [window, "requestAnimationFrame"],
+      [window, "setTimeout"],
+      [window, "setInterval"],
+      [Worker.prototype, "postMessage"],
+    ];
+    for (const [owner, name] of asking) {
+      const original = owner[name];
+      owner[name] = function (...input) {
+        window.requests++;
+        return original.apply(this, input);
+      };
+    }
+  };
+  const { page } = await browser.open(LINK, { before: (page) => page.addInitScript(count) });
+  await openFiles(page, input("patches.npy"));
+  await waitForState(page, "converged");
+  await page.waitForTimeout(4000);
+  const before = await page.evaluate("requests");
+  expect(before).toBeGreaterThan(10);
+  await page.waitForTimeout(3000);
+  expect(await page.evaluate("requests")).toBe(before);
+  expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
+});
