@@ -2,9 +2,28 @@
 
 import type { Examples, Model, Penalties, Shape } from "./types.ts";
 
+// With the optimiser's memory, these two stay within the 4 GB that WebAssembly can address.
+const MAX_WEIGHTS = 10_000_000;
+const MAX_ACTIVATION_BYTES = 2e9;
+
 export function checkShape({ visible, hidden }: Shape): void {
   if (![visible, hidden].every((size) => Number.isInteger(size) && size > 0)) {
     throw new Error(`A model cannot have ${visible} inputs and ${hidden} hidden units.`);
+  }
+  if (2 * visible * hidden > MAX_WEIGHTS) {
+    throw new Error(
+      `A ${visible} → ${hidden} model has more than the ${MAX_WEIGHTS / 1e6} million weights that fit in memory: use fewer hidden units.`,
+    );
+  }
+}
+
+/** The examples and their activations are held whole, in single precision. */
+export function checkMemory({ visible, hidden }: Shape, count: number): void {
+  const bytes = Float32Array.BYTES_PER_ELEMENT * (visible + hidden) * count;
+  if (bytes > MAX_ACTIVATION_BYTES) {
+    throw new Error(
+      `${count.toLocaleString("en")} examples at ${visible} → ${hidden} need ${(bytes / 1e9).toFixed(1)} GB of memory, and the limit is ${MAX_ACTIVATION_BYTES / 1e9} GB: use fewer examples or hidden units.`,
+    );
   }
 }
 
@@ -31,6 +50,7 @@ export function checkExamples({ visible, count, values }: Examples, shape: Shape
     throw new Error(`${values.length} values are not ${count} examples of ${visible}.`);
   }
   if (values.length === 0) throw new Error("There are no examples.");
+  checkMemory(shape, count);
   const bad = firstNotFinite(values);
   if (bad >= 0) {
     throw new Error(`Example ${Math.floor(bad / visible) + 1} holds ${values[bad]}.`);

@@ -98,9 +98,12 @@ impl Shape {
         theta
     }
 
-    /// Uniform in ±√(6/(v+h+1)).
+    /// Fresh weights are uniform between minus and plus this: √(6/(v+h+1)).
+    pub fn initial_bound(self) -> f64 {
+        (6.0 / (self.visible + self.hidden + 1) as f64).sqrt()
+    }
+
     pub fn random_weight(self, random: &mut Generator) -> f64 {
-        let bound = (6.0 / (self.visible + self.hidden + 1) as f64).sqrt();
-        bound * (2.0 * random.random::<f64>() - 1.0)
+        self.initial_bound() * (2.0 * random.random::<f64>() - 1.0)
     }
 }

@@ -43,6 +43,8 @@ impl PrincipalAxes {
 
     fn complete(centred: ArrayView2<f32>) -> Self {
         let covariance = centred.dot(&centred.t()) / centred.ncols() as f32;
+        // The eigensolver never returns on a covariance that has overflowed.
+        let covariance = covariance.mapv(|value| if value.is_finite() { value } else { 0.0 });
         let eigen = to_nalgebra(covariance.view()).symmetric_eigen();
         Self {
             axes: from_nalgebra(&eigen.eigenvectors),
@@ -53,6 +55,12 @@ impl PrincipalAxes {
                 .collect(),
             remaining_variance: None,
         }
+    }
+
+    pub fn mean_variance(&self) -> f32 {
+        let (size, known) = self.axes.dim();
+        let remaining = self.remaining_variance.unwrap_or(0.0) * (size - known) as f32;
+        (self.variances.sum() + remaining) / size as f32
     }
 
     /// Multiplies row i of `rows` by (gains\[i\]·covariance + dampings\[i\])⁻¹.

@@ -1,162 +1,195 @@
-use ndarray::{Array1, Array2, Axis, Zip};
+//! The preconditioner: a Gauss-Newton estimate of the cost's curvature, one block per neuron.
+//!
+//! A neuron with inputs u, weights w and bias b has about the curvature gain·cov(u) + λ in w,
+//! provided that b is measured at the inputs' centre: b′ = b + w·centre. For a hidden unit the
+//! centre is where the unit responds. ρ̂ then depends on b′ alone, which so takes all the stiffness
+//! of the sparsity term and leaves the weights free to make long steps.
+
+use std::rc::Rc;
+
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayViewMut1, ArrayViewMut2, Axis};
 
 use super::axes::PrincipalAxes;
-use super::sample::Sample;
-use super::tune;
+use super::sample::{Sample, centred, row_means};
 use crate::model::cost::{forward, inside_unit_interval, logit, sigmoid_slope};
 use crate::model::{Decoder, Penalties, Shape};
 use crate::optimize::Preconditioner;
 
-pub struct Curvature {
-    shape: Shape,
-    centres: Array2<f32>,
-    unit_slopes: Array1<f32>,
-    unit_gains: Array1<f32>,
-    unit_dampings: Array1<f32>,
-    b1: Array1<f32>,
-    w2: Array2<f32>,
-    rho_hat: Array1<f32>,
-    code_axes: PrincipalAxes,
-    pixel_gains: Array1<f32>,
-    pixel_dampings: Array1<f32>,
-    b2: Array1<f32>,
-    axes: std::rc::Rc<PrincipalAxes>,
+/// The hidden units' activations get this many axes.
+const CODE_AXES: usize = 32;
+/// λ may be 0, so the damping also has this share of the layer's mean curvature.
+const DAMPING_FLOOR: f32 = 0.1;
+/// Damping by the gradient keeps a step from moving any z much further than this. The sigmoid has
+/// no other scale, so the estimate means nothing beyond it.
+const WEIGHT_REACH: f32 = 10.0;
+const BIAS_REACH: f32 = 5.0;
+/// Examples that are all alike would otherwise leave the encoder undamped.
+const LEAST_INPUT_POWER: f32 = 1e-4;
+/// Keeps quotients finite for constant data and saturated units.
+const TINY: f32 = 1e-12;
+
+/// Where the curvature is estimated.
+pub struct Position<'a> {
+    pub theta: &'a [f64],
+    pub gradient: &'a [f64],
+    pub rho_hat: &'a [f64],
 }
 
-fn t(name: &str, d: f64) -> f32 {
-    tune(name, d) as f32
+pub struct Curvature {
+    shape: Shape,
+    encoder: Layer,
+    decoder: Layer,
+}
+
+/// Each array has an entry or a row for each neuron. The decoder’s neurons share one centre.
+struct Layer {
+    input_axes: Rc<PrincipalAxes>,
+    centres: Array2<f32>,
+    gains: Array1<f32>,
+    dampings: Array1<f32>,
+    bias_curvatures: Array1<f32>,
 }
 
 impl Curvature {
-    pub fn estimate(
-        shape: Shape,
-        p: Penalties,
-        theta: &[f64],
-        gradient: &[f64],
-        rho_hat: &[f64],
-        sample: &Sample,
-    ) -> Self {
-        let theta: Vec<f32> = theta.iter().map(|&v| v as f32).collect();
-        let gradient: Vec<f32> = gradient.iter().map(|&v| v as f32).collect();
-        let (w, g) = (shape.split(&theta), shape.split(&gradient));
-        let (v, h) = (shape.visible, shape.hidden);
+    pub fn estimate(shape: Shape, penalties: Penalties, at: &Position, sample: &Sample) -> Self {
+        let (theta, gradient) = (narrow(at.theta), narrow(at.gradient));
         let layers = forward(shape, &theta, sample.x.view());
-        let n = sample.x.ncols() as f32;
-        let lambda = p.lambda as f32;
-        let mut pixel_gains = match shape.decoder {
-            Decoder::Sigmoid => {
-                layers
-                    .a3
-                    .mapv(|a| sigmoid_slope(a).powi(2))
-                    .sum_axis(Axis(1))
-                    / n
-            }
-            Decoder::Linear => Array1::ones(v),
+        let (theta, gradient) = (shape.split(&theta), shape.split(&gradient));
+        let lambda = penalties.lambda as f32;
+
+        let pixel_gains = match shape.decoder {
+            Decoder::Sigmoid => row_means(&layers.a3.mapv(|a| sigmoid_slope(a).powi(2))),
+            Decoder::Linear => Array1::ones(shape.visible),
         };
-        let mg = pixel_gains.mean().unwrap();
-        pixel_gains += t("PG", 0.0) * mg;
         let slopes = layers.a2.mapv(sigmoid_slope);
-        let m1 = slopes.sum_axis(Axis(1)) / n + 1e-15;
-        let m2 = slopes.pow2().sum_axis(Axis(1)) / n;
-        let reach = pixel_gains.dot(&w.w2.pow2());
-        let unit_gains = &reach * &m2 * t("UG", 1.0);
-        let xc = &sample.x - &sample.mean.view().insert_axis(Axis(1));
-        let total_var = xc.pow2().sum() / n;
-        let mut centres = match t("CENTRE", 2.0) as i32 {
-            0 => Array2::zeros((h, v)),
-            1 => slopes.dot(&xc.t()) / n / m1.view().insert_axis(Axis(1)),
-            _ => {
-                let zc = &layers.z2 - &layers.z2.mean_axis(Axis(1)).unwrap().insert_axis(Axis(1));
-                let k =
-                    (&zc * &slopes).sum_axis(Axis(1)) / (zc.pow2().sum_axis(Axis(1)) + 1e-12) / &m1;
-                zc.dot(&xc.t()) / n * k.insert_axis(Axis(1))
-            }
-        };
-        centres += &sample.mean;
-        let rho_hat32: Array1<f32> = rho_hat.iter().map(|&q| q as f32).collect();
-        let a_mean = layers.a2.sum_axis(Axis(1)) / n;
-        let couple = t("COUPLE", 1.0);
-        let b1 = Array1::from_shape_fn(h, |j| {
-            let q = inside_unit_interval(rho_hat[j]);
-            let gap = logit(q) - logit(p.rho);
-            let secant = if gap.abs() < 1e-3 {
-                q * (1.0 - q)
-            } else {
-                (q - p.rho) / gap
-            };
-            let a = a_mean[j];
-            let follow = (m1[j] / (a * (1.0 - a) + 1e-15)).clamp(0.05, 1.0);
-            (p.beta * secant) as f32 * follow * follow * t("KL", 1.0)
-                + reach[j] * (m2[j] - couple * m1[j] * m1[j]).max(0.0)
-        });
-        let ac = &layers.a2 - &a_mean.view().insert_axis(Axis(1));
-        let code_var = ac.pow2().sum() / n;
-        let gw1 = &g.w1 - &(&centres * &g.b1.insert_axis(Axis(1)));
-        let gw2 = &g.w2 - &(&rho_hat32.view().insert_axis(Axis(0)) * &g.b2.insert_axis(Axis(1)));
-        let n1 = gw1.pow2().sum_axis(Axis(1)).sqrt();
-        let n2 = gw2.pow2().sum_axis(Axis(1)).sqrt();
-        let floor1 = unit_gains.mean().unwrap() * total_var / v as f32;
-        let floor2 = mg * code_var / h as f32;
-        let unit_dampings = (&n1 + n1.mean().unwrap()) * t("G1", 0.1) * total_var.sqrt()
-            + lambda * t("L1", 1.0)
-            + floor1 * t("F1", 0.1)
-            + 1e-12;
-        let pixel_dampings = (&n2 + n2.mean().unwrap()) * t("G2", 0.1)
-            + lambda * t("L2", 1.0)
-            + floor2 * t("F2", 0.1)
-            + 1e-12;
-        let b1 = &b1 + &(g.b1.abs() * t("GB", 0.1)) + &unit_dampings / total_var * t("BD", 1.0);
-        let b2 = &pixel_gains * t("B2", 1.0) + g.b2.abs() * t("GB2", 0.3) + &pixel_dampings;
+        let unit_gains = row_means(&slopes.pow2()) * pixel_gains.dot(&theta.w2.pow2());
+        let rho_hat = Array1::from(narrow(at.rho_hat));
+
+        let mut encoder = Layer::new(
+            sample.axes(),
+            response_centres(sample, &layers.z2, &slopes),
+            unit_gains,
+        );
+        encoder.damp(
+            lambda,
+            gradient.w1,
+            gradient.b1,
+            sample.variance + LEAST_INPUT_POWER,
+        );
+        encoder.bias_curvatures += &sparsity_curvatures(penalties, at.rho_hat, &layers.a2, &slopes);
+
+        let code_axes = PrincipalAxes::of(centred(&layers.a2).view(), CODE_AXES);
+        let code_centres = rho_hat.insert_axis(Axis(0));
+        let mut decoder = Layer::new(Rc::new(code_axes), code_centres, pixel_gains);
+        // Activations are faint at first, but may grow to about 1 within a step.
+        decoder.damp(lambda, gradient.w2, gradient.b2, 1.0);
+
         Self {
             shape,
-            centres,
-            unit_slopes: m1 * couple,
-            unit_gains,
-            unit_dampings,
-            b1,
-            w2: w.w2.to_owned(),
-            rho_hat: rho_hat32,
-            code_axes: PrincipalAxes::of(ac.view(), t("CAXES", 256.0) as usize),
-            pixel_gains: pixel_gains * t("DG", 1.0),
-            pixel_dampings,
-            b2,
-            axes: sample.axes().clone(),
+            encoder,
+            decoder,
         }
     }
 }
 
 impl Preconditioner for Curvature {
     fn apply(&self, vector: &mut [f64]) {
-        let narrow: Vec<f32> = vector.iter().map(|&v| v as f32).collect();
-        let g = self.shape.split(&narrow);
-        let gw1 = &g.w1 - &(&self.centres * &g.b1.insert_axis(Axis(1)));
-        let gw2 = &g.w2 - &(&self.rho_hat.view().insert_axis(Axis(0)) * &g.b2.insert_axis(Axis(1)));
-        let gb1 = &g.b1 - &(g.b2.dot(&self.w2) * &self.unit_slopes);
-        let w1 = self.axes.solve(
-            gw1.view(),
-            self.unit_gains.view(),
-            self.unit_dampings.view(),
-        );
-        let w2 = self.code_axes.solve(
-            gw2.view(),
-            self.pixel_gains.view(),
-            self.pixel_dampings.view(),
-        );
-        let b1 = gb1 / &self.b1;
-        let b2 = &g.b2 / &self.b2 - self.w2.dot(&(&b1 * &self.unit_slopes)) - w2.dot(&self.rho_hat);
-        let b1 = b1 - (&w1 * &self.centres).sum_axis(Axis(1));
-        let mut out = self.shape.split_mut(vector);
-        Zip::from(&mut out.w1)
-            .and(&w1)
-            .for_each(|o, &v| *o = v.into());
-        Zip::from(&mut out.w2)
-            .and(&w2)
-            .for_each(|o, &v| *o = v.into());
-        Zip::from(&mut out.b1)
-            .and(&b1)
-            .for_each(|o, &v| *o = v.into());
-        Zip::from(&mut out.b2)
-            .and(&b2)
-            .for_each(|o, &v| *o = v.into());
+        let blocks = self.shape.split_mut(vector);
+        self.encoder.solve(blocks.w1, blocks.b1);
+        self.decoder.solve(blocks.w2, blocks.b2);
     }
+}
+
+impl Layer {
+    fn new(input_axes: Rc<PrincipalAxes>, centres: Array2<f32>, gains: Array1<f32>) -> Self {
+        Self {
+            input_axes,
+            centres,
+            dampings: Array1::zeros(gains.len()),
+            bias_curvatures: gains.clone(),
+            gains,
+        }
+    }
+
+    /// `input_power` is the squared length of a typical centred input.
+    fn damp(
+        &mut self,
+        lambda: f32,
+        weight_slopes: ArrayView2<f32>,
+        bias_slopes: ArrayView1<f32>,
+        input_power: f32,
+    ) {
+        let steepness = self
+            .centre(weight_slopes, bias_slopes)
+            .pow2()
+            .sum_axis(Axis(1))
+            .sqrt();
+        let steepness = &steepness + mean(&steepness);
+        let least_gain = DAMPING_FLOOR * mean(&self.gains);
+        let floor = lambda + least_gain * self.input_axes.mean_variance() + TINY;
+        self.dampings = steepness * (input_power.sqrt() / WEIGHT_REACH) + floor;
+        self.bias_curvatures += &(bias_slopes.abs() / BIAS_REACH + (least_gain + TINY));
+    }
+
+    /// The slopes by the weights while b′, not b, stays fixed.
+    fn centre(&self, weight_slopes: ArrayView2<f32>, bias_slopes: ArrayView1<f32>) -> Array2<f32> {
+        &weight_slopes - &self.centres * &bias_slopes.insert_axis(Axis(1))
+    }
+
+    /// Turns slopes into Newton steps.
+    fn solve(&self, mut weights: ArrayViewMut2<f64>, mut biases: ArrayViewMut1<f64>) {
+        let bias_slopes = biases.mapv(|slope| slope as f32);
+        let slopes = self.centre(
+            weights.mapv(|slope| slope as f32).view(),
+            bias_slopes.view(),
+        );
+        let steps = self
+            .input_axes
+            .solve(slopes.view(), self.gains.view(), self.dampings.view());
+        let bias_steps =
+            bias_slopes / &self.bias_curvatures - (&steps * &self.centres).sum_axis(Axis(1));
+        weights.zip_mut_with(&steps, |weight, &step| *weight = step.into());
+        biases.zip_mut_with(&bias_steps, |bias, &step| *bias = step.into());
+    }
+}
+
+/// For each unit, the mean example weighted by f′(z2).
+///
+/// A sparse unit answers few of the sample's examples, so f′ is first replaced by its regression
+/// line on z2. That spreads the weight over all of them, and is exact for Gaussian data.
+fn response_centres(sample: &Sample, z2: &Array2<f32>, slopes: &Array2<f32>) -> Array2<f32> {
+    let z2 = centred(z2);
+    let rise = row_means(&(&z2 * slopes)) / (row_means(&z2.pow2()) + TINY);
+    let share = rise / (slopes.sum_axis(Axis(1)) + TINY);
+    z2.dot(&centred(&sample.x).t()) * share.insert_axis(Axis(1)) + &sample.mean
+}
+
+/// The curvature of the sparsity term in each b′, as the secant that leads from ρ̂ to ρ in one step.
+fn sparsity_curvatures(
+    penalties: Penalties,
+    rho_hat: &[f64],
+    a2: &Array2<f32>,
+    slopes: &Array2<f32>,
+) -> Array1<f32> {
+    let secants = rho_hat.iter().map(|&q| {
+        let q = inside_unit_interval(q);
+        let gap = logit(q) - logit(penalties.rho);
+        let secant = if gap.abs() < 1e-3 {
+            sigmoid_slope(q)
+        } else {
+            (q - penalties.rho) / gap
+        };
+        (penalties.beta * secant) as f32
+    });
+    // How closely logit(ρ̂) follows the bias: fully, unless some examples saturate the unit.
+    let following = row_means(slopes) / (row_means(a2).mapv(sigmoid_slope) + TINY);
+    Array1::from_iter(secants) * following.clamp(0.05, 1.0).pow2()
+}
+
+fn narrow(values: &[f64]) -> Vec<f32> {
+    values.iter().map(|&value| value as f32).collect()
+}
+
+fn mean(values: &Array1<f32>) -> f32 {
+    values.sum() / values.len() as f32
 }

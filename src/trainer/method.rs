@@ -20,11 +20,11 @@ pub enum Method {
 }
 
 impl Method {
-    pub(super) fn options(self, shape: Shape) -> Options {
+    pub fn options(self, shape: Shape) -> Options {
         // Every run crosses a plateau before its filters form. The slower the method, the less it
         // gains there per iteration, and the stricter its test for the end must be.
         let (corrections, progress_tolerance) = match self {
-            Self::Preconditioned => (super::tune("M", 30.0) as usize, 2e-5),
+            Self::Preconditioned => (20, 2e-5),
             Self::Classic => (100, 2e-6),
             Self::Descent => (0, 1e-8),
         };

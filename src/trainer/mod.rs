@@ -5,13 +5,14 @@
 mod axes;
 mod curvature;
 mod method;
-mod revival;
+mod recovery;
 mod sample;
 
 use serde::Serialize;
 
-use self::curvature::Curvature;
+use self::curvature::{Curvature, Position};
 pub use self::method::Method;
+use self::recovery::Recovery;
 use self::sample::Sample;
 pub use self::sample::sample_indices;
 use crate::kernel::{self, Activity, Shard};
@@ -19,15 +20,10 @@ use crate::model::{Cost, Penalties, Shape};
 use crate::optimize::{Identity, Lbfgs, Outcome, StopReason};
 use crate::random::{Generator, Stream, generator};
 
-pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name)
-        .ok()
-        .and_then(|v| v.parse().ok())
-        .unwrap_or(default)
-}
-
-/// Iterations between two estimates of the curvature.
-const RENEWAL_INTERVAL: u32 = 5;
+/// The curvature is estimated anew after this many iterations, or once the cost has fallen to this
+/// share. An estimate from far higher up would step into saturation.
+const RENEWAL_INTERVAL: u32 = 8;
+const RENEWAL_COST: f64 = 0.9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -52,6 +48,13 @@ pub struct Counts {
     pub evaluations: u32,
 }
 
+/// The preconditioner, and when it was made.
+struct Estimate {
+    curvature: Curvature,
+    iteration: u32,
+    cost: f64,
+}
+
 pub struct Trainer {
     shape: Shape,
     penalties: Penalties,
@@ -59,11 +62,12 @@ pub struct Trainer {
     seed: u32,
     sample: Sample,
     optimizer: Lbfgs,
-    /// The estimate, and the iteration at which it is due again.
-    curvature: Option<(Curvature, u32)>,
-    /// At the current θ. `None` until that has been evaluated.
+    estimate: Option<Estimate>,
+    /// This and `cost` are of the latest point.
     activity: Option<Activity>,
-    /// A change of settings waits for `activity`, to see which units to revive.
+    cost: Cost,
+    /// Waits until θ has been evaluated under the new settings, so that the curve shows the jump.
+    recovery_due: bool,
     revival_due: bool,
     revival_random: Generator,
     /// What the first point of the optimiser is to the curve.
@@ -87,8 +91,10 @@ impl Trainer {
             seed,
             sample: Sample::new(shape, examples),
             optimizer: Lbfgs::new(shape.initial_theta(seed), method.options(shape)),
-            curvature: None,
+            estimate: None,
             activity: None,
+            cost: Cost::default(),
+            recovery_due: method == Method::Preconditioned,
             revival_due: false,
             revival_random: generator(seed, Stream::Revival),
             opening: Event::Start,
@@ -122,9 +128,8 @@ impl Trainer {
     }
 
     pub fn stop_reason(&self) -> Option<StopReason> {
-        self.optimizer
-            .stop_reason()
-            .filter(|_| !self.revival_due || self.activity.is_none())
+        let reason = self.optimizer.stop_reason()?;
+        (reason == StopReason::NotFinite || !self.recovery_due).then_some(reason)
     }
 
     /// Panics unless `theta` fits the shape.
@@ -141,7 +146,7 @@ impl Trainer {
     /// A new objective: what the optimiser has learnt of the old one no longer holds.
     pub fn set_penalties(&mut self, penalties: Penalties) {
         if penalties != self.penalties {
-            self.revival_due |= revival::may_help(self.penalties, penalties);
+            self.revival_due |= recovery::may_revive(self.penalties, penalties);
             self.penalties = penalties;
             self.begin_at(self.theta().to_vec());
         }
@@ -156,10 +161,10 @@ impl Trainer {
 
     /// The θ to evaluate next, or `None` once the run has ended.
     pub fn ask(&mut self) -> Option<&[f64]> {
-        self.revive_if_due();
-        self.renew_curvature();
-        match &self.curvature {
-            Some((curvature, _)) => self.optimizer.ask(curvature),
+        self.recover_if_due();
+        self.renew_estimate();
+        match &self.estimate {
+            Some(estimate) => self.optimizer.ask(&estimate.curvature),
             None => self.optimizer.ask(&Identity),
         }
     }
@@ -169,13 +174,16 @@ impl Trainer {
         self.counts.evaluations += 1;
         let event = match self.optimizer.tell(cost.total(), gradient) {
             Outcome::Rejected => return None,
-            Outcome::Started => std::mem::replace(&mut self.opening, Event::Change),
-            Outcome::Stepped => {
-                self.counts.iteration += 1;
-                Event::Step
-            }
+            Outcome::Started => match std::mem::replace(&mut self.opening, Event::Change) {
+                // A recovery that raised the cost was no step.
+                Event::Step if cost.total() >= self.cost.total() => Event::Change,
+                event => event,
+            },
+            Outcome::Stepped => Event::Step,
         };
+        self.counts.iteration += u32::from(event == Event::Step);
         self.activity = Some(activity);
+        self.cost = cost;
         Some(Point { event, cost })
     }
 
@@ -188,54 +196,69 @@ impl Trainer {
 
     fn begin_at(&mut self, theta: Vec<f64>) {
         self.optimizer = Lbfgs::new(theta, self.method.options(self.shape));
-        self.curvature = None;
+        self.estimate = None;
+        if self.opening == Event::Step {
+            self.opening = Event::Change;
+        }
+        // From a fresh θ, with its zero biases, the other two methods go on as in the tutorial.
+        let biases = &self.theta()[self.shape.weight_count()..];
+        self.recovery_due =
+            self.method == Method::Preconditioned || biases.iter().any(|&bias| bias != 0.0);
     }
 
-    fn revive_if_due(&mut self) {
-        let Some(activity) = &self.activity else {
+    /// The activity at θ, once θ has been evaluated under the present settings.
+    fn evaluated(&self) -> Option<&Activity> {
+        self.activity
+            .as_ref()
+            .filter(|_| !self.optimizer.gradient().is_empty())
+    }
+
+    fn recover_if_due(&mut self) {
+        let Some(activity) = self.evaluated().filter(|_| self.recovery_due) else {
             return;
         };
-        if std::mem::take(&mut self.revival_due) && activity.collapsed().contains(&true) {
-            let mut theta = self.theta().to_vec();
-            let (rho, mean) = (self.penalties.rho, self.sample.mean.view());
-            revival::revive(
-                self.shape,
-                &mut theta,
-                activity,
-                rho,
-                mean,
-                &mut self.revival_random,
-            );
-            self.activity = None;
+        let collapsed = activity.collapsed();
+        let revive: Vec<usize> = (0..self.shape.hidden)
+            .filter(|&unit| self.revival_due && collapsed[unit])
+            .collect();
+        (self.recovery_due, self.revival_due) = (false, false);
+        let recovery = Recovery {
+            shape: self.shape,
+            penalties: self.penalties,
+            sample: &self.sample,
+            cost: self.cost,
+            revive: &revive,
+        };
+        if recovery.is_needed() {
+            let mut theta = self.optimizer.position().to_vec();
+            recovery.apply(&mut theta, &mut self.revival_random);
             self.begin_at(theta);
+            self.recovery_due = false;
+            self.opening = Event::Step;
         }
     }
 
-    fn renew_curvature(&mut self) {
-        let Some(activity) = &self.activity else {
-            return;
-        };
-        let gradient = self.optimizer.gradient();
-        let due = self
-            .curvature
-            .as_ref()
-            .is_none_or(|&(_, due)| self.counts.iteration >= due);
-        if due && self.method == Method::Preconditioned && !gradient.is_empty() {
-            let rho_hat = activity.rho_hat();
-            let curvature = Curvature::estimate(
-                self.shape,
-                self.penalties,
-                self.theta(),
-                gradient,
-                &rho_hat,
-                &self.sample,
-            );
-            let interval = if self.counts.iteration < tune("EARLY", 5.0) as u32 {
-                1
-            } else {
-                tune("R", RENEWAL_INTERVAL.into()) as u32
+    fn renew_estimate(&mut self) {
+        let (iteration, cost) = (self.counts.iteration, self.cost.total());
+        let fresh = self.estimate.as_ref().is_some_and(|made| {
+            iteration < made.iteration + RENEWAL_INTERVAL && cost >= RENEWAL_COST * made.cost
+        });
+        if let Some(activity) = self.evaluated()
+            && self.method == Method::Preconditioned
+            && !fresh
+        {
+            let position = Position {
+                theta: self.theta(),
+                gradient: self.optimizer.gradient(),
+                rho_hat: &activity.rho_hat(),
             };
-            self.curvature = Some((curvature, self.counts.iteration + interval));
+            let curvature =
+                Curvature::estimate(self.shape, self.penalties, &position, &self.sample);
+            self.estimate = Some(Estimate {
+                curvature,
+                iteration,
+                cost,
+            });
         }
     }
 }

@@ -1,20 +1,21 @@
-//! A few of the examples, from which the curvature is estimated.
+//! A few of the examples, which stand in for all where a rough figure will do.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use ndarray::{Array1, Array2, Axis};
 
 use super::axes::PrincipalAxes;
 use crate::model::Shape;
 
-/// Enough examples for a preconditioner, which only has to be roughly right.
-const SAMPLE_SIZE: usize = 1000;
+/// Twice as many save no evaluations.
+const SAMPLE_SIZE: usize = 500;
 /// Bounds the time that finding and using the axes takes for large examples.
-const MAX_AXES: usize = 96;
+const INPUT_AXES: usize = 64;
 
 /// The examples that the sample takes: evenly spaced, since a file may be sorted by class.
 pub fn sample_indices(examples: usize) -> Vec<usize> {
-    let count = examples.min(super::tune("N", SAMPLE_SIZE as f64) as usize);
+    let count = examples.min(SAMPLE_SIZE);
     let spacing = examples as f64 / count as f64;
     (0..count).map(|n| (n as f64 * spacing) as usize).collect()
 }
@@ -23,29 +24,39 @@ pub struct Sample {
     /// v×n
     pub x: Array2<f32>,
     pub mean: Array1<f32>,
-    axes: OnceCell<std::rc::Rc<PrincipalAxes>>,
+    /// The variances of the v values, summed.
+    pub variance: f32,
+    axes: OnceCell<Rc<PrincipalAxes>>,
 }
 
 impl Sample {
     pub fn new(shape: Shape, examples: &[f32]) -> Self {
         let all = shape.examples(examples);
         let x = all.select(Axis(1), &sample_indices(all.ncols()));
-        let count = x.ncols();
         Self {
-            mean: x.sum_axis(Axis(1)) / count as f32,
+            mean: row_means(&x),
+            variance: x.var_axis(Axis(1), 0.0).sum(),
             x,
             axes: OnceCell::new(),
         }
     }
 
-    pub fn axes(&self) -> &std::rc::Rc<PrincipalAxes> {
-        self.axes.get_or_init(|| {
-            let centred = &self.x - &self.mean.view().insert_axis(Axis(1));
-            PrincipalAxes::of(
-                centred.view(),
-                super::tune("AXES", MAX_AXES as f64) as usize,
-            )
-            .into()
-        })
+    /// The squared-error term of a model that always answers with the mean example.
+    pub fn baseline_cost(&self) -> f64 {
+        f64::from(self.variance) / 2.0
     }
+
+    pub fn axes(&self) -> Rc<PrincipalAxes> {
+        let find = || Rc::new(PrincipalAxes::of(centred(&self.x).view(), INPUT_AXES));
+        self.axes.get_or_init(find).clone()
+    }
+}
+
+pub fn row_means(matrix: &Array2<f32>) -> Array1<f32> {
+    matrix.sum_axis(Axis(1)) / matrix.ncols() as f32
+}
+
+/// Takes each row's mean off.
+pub fn centred(matrix: &Array2<f32>) -> Array2<f32> {
+    matrix - &row_means(matrix).insert_axis(Axis(1))
 }

@@ -1,0 +1,9 @@
+//! The engine's tests. They run natively, and in the browser on the real SIMD instructions.
+
+mod cost;
+mod optimizer;
+mod reference;
+mod training;
+
+#[cfg(target_arch = "wasm32")]
+wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
