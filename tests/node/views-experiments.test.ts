@@ -1,0 +1,90 @@
+/** Each sentence of "Things to try", measured on the run that it describes. */
+
+import { expect, test } from "vitest";
+import { prepare } from "../../lib/prepare.ts";
+import { loadPresetSource } from "../../lib/presets.ts";
+import { presetSettings } from "../../lib/settings.ts";
+import { filterWeights } from "../../lib/tiles.ts";
+import { Training } from "../../lib/training.ts";
+import { EXPERIMENTS } from "../../www/views/experiments/experiments.ts";
+import { spreadAboutMean } from "../../www/views/inspector/measurements.ts";
+import { elongation, judge } from "../../www/views/side-runs/verdict.ts";
+import { squares, total } from "../support/plain-model.ts";
+
+const source = await loadPresetSource("natural");
+const standard = await run({});
+
+async function run(changes, mostEvaluations = 300) {
+  const settings = { ...presetSettings("natural"), ...changes };
+  const dataset = await prepare(source, settings);
+  const training = await Training.create(dataset, settings, { workers: 1 });
+  while (!training.stopReason && training.evaluations < mostEvaluations) await training.step();
+  const { model, units, point, stopReason } = training;
+  training.dispose();
+  const weights = filterWeights(model, dataset.preparation);
+  const filters = units.collapsed.map((_, unit) => weights.subarray(64 * unit, 64 * (unit + 1)));
+  return {
+    ...point,
+    dataset,
+    stopReason,
+    collapsed: units.collapsed.filter(Boolean).length,
+    verdict: judge(weights, units.collapsed, dataset.tile),
+    edges: filters.filter((filter) => elongation(filter, dataset.tile) > 0.5).length,
+    fineness: total(filters.map(fineness)) / filters.length,
+  };
+}
+
+/** The mean squared difference between neighbours, over the variance: it grows with frequency. */
+function fineness(filter) {
+  const steps = [...filter.keys()].flatMap((i) => [
+    i % 8 < 7 ? filter[i + 1] - filter[i] : 0,
+    i < 56 ? filter[i + 8] - filter[i] : 0,
+  ]);
+  return squares(steps) / squares(filter.map((weight) => weight - total(filter) / 64));
+}
+
+const experiment = (id, mostEvaluations?) =>
+  run(EXPERIMENTS.find((entry) => entry.id === id).changes, mostEvaluations);
+
+test("the standard run ends in edges", () => {
+  expect(standard).toMatchObject({ verdict: "structure", edges: 25, collapsed: 0 });
+  expect(standard.stopReason).not.toBeNull();
+});
+
+test("no sparsity: speckle, with a far lower error", async () => {
+  const { edges, reconstruction } = await experiment("no-sparsity");
+  expect(edges).toBeLessThanOrEqual(2);
+  expect(reconstruction).toBeLessThan(standard.reconstruction / 3);
+});
+
+test("too much decay: every unit collapses, at the error of the mean patch, near 0.49", async () => {
+  const { collapsed, total, dataset } = await experiment("too-much-decay");
+  expect(collapsed).toBe(25);
+  expect(total).toBeCloseTo(0.49, 2);
+  expect(total).toBeCloseTo(spreadAboutMean(dataset) / 2, 4);
+});
+
+test("too little decay: a lower cost, and no edges", async () => {
+  const { total, verdict } = await experiment("too-little-decay");
+  expect(total).toBeLessThan(standard.total);
+  expect(verdict).toBe("noise");
+});
+
+test("no whitening: still edges, but broader", async () => {
+  const { edges, fineness } = await experiment("no-whitening");
+  expect(edges).toBeGreaterThanOrEqual(23);
+  expect(fineness).toBeLessThan(0.85 * standard.fineness);
+});
+
+test("more units than pixels: finer edges, and a lower error", async () => {
+  const { edges, fineness, reconstruction } = await experiment("overcomplete", 150);
+  expect(edges).toBeGreaterThanOrEqual(90);
+  expect(fineness).toBeGreaterThan(1.15 * standard.fineness);
+  expect(reconstruction).toBeLessThan(standard.reconstruction);
+});
+
+test("gradient descent: noise on the plateau near 0.5, long after L-BFGS has finished", async () => {
+  const { total, verdict, stopReason } = await experiment("descent", 3 * standard.evaluations);
+  expect(total).toBeCloseTo(0.5, 1);
+  expect([verdict, stopReason]).toEqual(["noise", null]);
+});

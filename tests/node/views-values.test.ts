@@ -1,0 +1,257 @@
+/** The views' numbers and pictures, against a plain f64 model that the reference values vouch for. */
+
+import { readFileSync } from "node:fs";
+import { beforeAll, describe, expect, test } from "vitest";
+import { initialTheta } from "../../lib/model.ts";
+import { loadPresetSource } from "../../lib/presets.ts";
+import { presetSettings } from "../../lib/settings.ts";
+import { Training } from "../../lib/training.ts";
+import type { Dataset } from "../../lib/types.ts";
+import { prepareDrawing } from "../../www/views/inspector/drawing.ts";
+import { followExample } from "../../www/views/inspector/measurements.ts";
+import { queries } from "../../www/views/inspector/queries.ts";
+import { Specimens, type Subject, slice } from "../../www/views/inspector/specimens.ts";
+import { type PlainPass, plainPass, squares, total } from "../support/plain-model.ts";
+
+const CASES = JSON.parse(
+  readFileSync(new URL("../fixtures/reference/cost.json", import.meta.url), "utf8"),
+);
+
+function expectClose(actual, expected, tolerance) {
+  const [mine, theirs] = [actual, expected].map((x) => (typeof x === "number" ? [x] : [...x]));
+  expect(mine).toHaveLength(theirs.length);
+  const distance = squares(mine.map((value, at) => value - theirs[at]));
+  expect(Math.sqrt(distance / (squares(theirs) || 1))).toBeLessThan(tolerance);
+}
+
+function expectExtremes({ low, high }, values, tolerance) {
+  const sorted = Float64Array.from(values).sort();
+  expectClose([low, high], [sorted[0], sorted.at(-1)], tolerance);
+}
+
+const pixel = ({ width, rgba }, x, y, channel = 0) => rgba[4 * (y * width + x) + channel];
+
+test.each(CASES)("the plain model agrees with automatic differentiation: $name", (reference) => {
+  const plain = plainPass(reference, reference.data, reference);
+  expectClose(plain.reconstruction + plain.decay + plain.sparsity, reference.cost, 1e-12);
+  const { W1, W2, b1, b2 } = plain.gradient();
+  const byColumns = W1[0].flatMap((_, i) => W1.map((row) => row[i]));
+  expectClose([...byColumns, ...W2.flat(), ...b1, ...b2], reference.gradient, 1e-12);
+});
+
+/** 13 values in a tile of 5×3, as a table with an awkward number of columns gives. */
+const oddSource = () => ({
+  kind: "examples",
+  visible: 13,
+  count: 400,
+  values: Float32Array.from({ length: 13 * 400 }, (_, at) => 40 * Math.sin(at * at) + 7),
+  scaling: "normalise",
+  tile: { width: 5, height: 3, channels: 1, order: "rows" },
+});
+
+async function subjectOf(source, settings, steps) {
+  const specimens = await Specimens.prepare(source, settings);
+  const training = await Training.create(specimens.dataset, settings, { workers: 1 });
+  for (let step = 0; step < steps; step++) await training.step();
+  const { model, units, point } = training;
+  training.dispose();
+  return { model, units, point, specimens };
+}
+
+describe.each([
+  ["natural scenes", "natural", { examples: 1500 }],
+  ["digits", "digits", { examples: 200, hidden: 12 }],
+  ["colour", "colour", { examples: 600, hidden: 14 }],
+  ["an odd table", null, { examples: 300, hidden: 6, whitening: "none" }],
+])("%s", (_, preset, changes) => {
+  const settings = { ...presetSettings(preset ?? "natural"), ...changes };
+  const INDEX = 17;
+  let subject: Subject;
+  let plain: PlainPass;
+  let dataset: Dataset;
+
+  beforeAll(async () => {
+    subject = await subjectOf(preset ? await loadPresetSource(preset) : oddSource(), settings, 15);
+    dataset = subject.specimens.dataset;
+    plain = plainPass(subject.model, dataset.values, settings);
+  });
+
+  test("one example's way forward and back uses the ρ̂ of all examples", async () => {
+    const steps = await followExample(subject.model, slice(dataset, INDEX), settings, plain.rhoHat);
+    const { plates, squaredError } = await queries.passage(subject, INDEX);
+    for (const [name, expected] of Object.entries(plain.examples[INDEX])) {
+      expectClose(steps[name], expected, 1e-10);
+      expectExtremes(plates[name], expected, 1e-3);
+    }
+    expectClose(squaredError, squares(plain.examples[INDEX].error), 1e-10);
+  });
+
+  test("the blocks of θ, the weights' sizes and the gradients", async () => {
+    const blocks = queries.parameters(subject);
+    expectExtremes(blocks.W1, plain.W1.flat(), 1e-12);
+    expectExtremes(blocks.W2, plain.W2.flat(), 1e-12);
+    const { encoder, decoder, counts } = queries.weightSizes(subject);
+    expectClose([encoder, decoder], [squares(plain.W1.flat()), squares(plain.W2.flat())], 1e-12);
+    expect(total(counts)).toBe(2 * settings.hidden * dataset.visible);
+
+    const expected = plain.gradient();
+    const { plates, norm } = await queries.gradient(subject);
+    for (const [name, values] of Object.entries(expected)) {
+      expectExtremes(plates[`grad${name}`], values.flat(), 1e-2);
+    }
+    expectClose(norm, Math.sqrt(squares(Object.values(expected).flat(2))), 1e-2);
+
+    const { x, a2, delta2, delta3 } = plain.examples[INDEX];
+    const outer = (first, second) => first.flatMap((a) => second.map((b) => a * b));
+    const { shareW1, shareW2 } = await queries.gradientShare(subject, INDEX);
+    expectExtremes(shareW1, outer(delta2, x), 1e-3);
+    expectExtremes(shareW2, outer(a2, delta3), 1e-9);
+  });
+
+  test("the error at the random start, and the gradient check there", async () => {
+    const start = { ...subject.model, theta: await initialTheta(subject.model, settings.seed) };
+    const expected = 2 * plainPass(start, dataset.values, settings).reconstruction;
+    expectClose(await queries.startingError(subject), expected, 1e-5);
+    const { difference, numerical, analytic } = await queries.gradientCheck(subject, true);
+    expect(difference).toBeLessThan(1e-8);
+    expect(analytic).not.toEqual(numerical);
+    expect((await queries.gradientCheck(subject, false)).analytic).not.toEqual(analytic);
+  });
+
+  test("a unit's weights, histogram and favourite examples", async () => {
+    const unit = 4;
+    const activations = plain.examples.map(({ a2 }) => a2[unit]);
+    const { counts, strongest, plates } = await queries.unitPortrait(subject, unit);
+    const sorted = activations.toSorted((a, b) => b - a).slice(0, 16);
+    expectClose(
+      strongest.map(({ activation }) => activation),
+      sorted,
+      1e-4,
+    );
+    expectClose(
+      strongest.map(({ index }) => activations[index]),
+      sorted,
+      1e-4,
+    );
+    const inBin = (bin) => activations.filter((a) => Math.floor(a * 40) === bin).length;
+    expectClose(
+      counts,
+      counts.map((_, bin) => inBin(bin)),
+      0.01,
+    );
+    expectExtremes(plates.decoder, plain.W2[unit], 1e-12);
+  });
+
+  test("an example rebuilt from its most active units alone", async () => {
+    const { a2, x, error } = plain.examples[INDEX];
+    const top = [...a2.keys()].sort((a, b) => a2[b] - a2[a]).slice(0, 3);
+    const theta = subject.model.theta.slice();
+    const { hidden } = settings;
+    for (let unit = 0; unit < hidden; unit++) {
+      const start = dataset.visible * (hidden + unit);
+      if (!top.includes(unit)) theta.fill(0, start, start + dataset.visible);
+    }
+    const [silenced] = plainPass({ ...subject.model, theta }, x, settings).examples;
+
+    const recipe = await queries.exampleRecipe(subject, INDEX, 3);
+    expectClose(
+      recipe.ingredients.map(({ unit }) => a2[unit]),
+      top.map((unit) => a2[unit]),
+      1e-5,
+    );
+    expectClose(
+      [recipe.error, recipe.partialError],
+      [squares(error), squares(silenced.error)],
+      1e-4,
+    );
+    const all = await queries.exampleRecipe(subject, INDEX, hidden);
+    expectClose(all.partialError, all.error, 1e-4);
+  });
+
+  test("the error on examples that were not trained on", async () => {
+    const { trained, heldOut } = await queries.generalisation(subject);
+    expectClose(trained.error, 2 * plain.reconstruction, 1e-5);
+    const centre = plain.examples[0].x.map(
+      (_, i) => total(plain.examples.map(({ x }) => x[i])) / dataset.count,
+    );
+    const spread = plain.examples.map(({ x }) => squares(x.map((value, i) => value - centre[i])));
+    expectClose(trained.baseline, total(spread) / dataset.count, 1e-9);
+
+    const unseen = await subject.specimens.heldOut();
+    expect(slice(unseen, 0, 5).values).not.toEqual(slice(dataset, 0, 5).values);
+    const expected = 2 * plainPass(subject.model, unseen.values, settings).reconstruction;
+    expectClose(heldOut.error, expected, 1e-5);
+  });
+
+  test("a whole picture, a firing map and a blank pad give finite answers", async () => {
+    const { input, output, original, error } = await queries.wholePicture(subject, 0);
+    expect(original !== null).toBe(subject.specimens.source.kind === "images");
+    expect([output.raster.width, output.count]).toEqual([input.raster.width, input.count]);
+    expect(error).toBeGreaterThan(0);
+    expect((await queries.firing(subject, 0, 0)).peak).toBeGreaterThan(0);
+    const blank = new Float32Array(dataset.visible).fill(queries.paper(subject));
+    expect((await queries.drawingRecipe(subject, blank)).error).toBeGreaterThan(0);
+  });
+});
+
+describe("a photograph that is black above row 40 and white from there on", () => {
+  const [width, height, EDGE] = [96, 64, 40];
+  const pixels = Float32Array.from({ length: width * height }, (_, at) => +(at >= EDGE * width));
+  const picture = { name: "edge", width, height, channels: 1, pixels, whitened: false };
+  const settings = { ...presetSettings("natural"), whitening: "none", hidden: 2, examples: 500 };
+  let subject: Subject;
+
+  beforeAll(async () => {
+    // Unit 0 looks for white below black, and unit 1 for white to the right of black.
+    const theta = new Float64Array(2 * 2 * 64 + 2 + 64);
+    for (let i = 0; i < 64; i++) theta.set([i % 8 < 4 ? -1 : 1, i < 32 ? -1 : 1], 2 * i);
+    theta.set([-22, -22], 256);
+    subject = await subjectOf({ kind: "images", images: [picture] }, settings, 1);
+    subject.model = { ...subject.model, theta };
+    subject.units = { ...subject.units, collapsed: [false, false] };
+  });
+
+  test("glows along its edge for the unit that fits, and for no other", async () => {
+    const { raster, peak } = await queries.firing(subject, 0, 0);
+    const glows = (y) => pixel(raster, 50, y, 0) - pixel(raster, 50, y, 2) > 100;
+    const rows = [...Array(height).keys()].filter(glows);
+    expect(peak).toBeGreaterThan(0.5);
+    expect(rows.length).toBeGreaterThan(0);
+    for (const row of rows) expect(Math.abs(row - EDGE)).toBeLessThanOrEqual(1);
+    expect((await queries.firing(subject, 1, 0)).peak).toBeLessThan(1e-6);
+  });
+
+  test("is put together again the right way up", async () => {
+    const lower = { ...picture, pixels: pixels.map((_, at) => +(at >= 44 * width)) };
+    const specimens = await Specimens.prepare({ kind: "images", images: [lower] }, settings);
+    const { raster } = (await queries.wholePicture({ ...subject, specimens }, 0)).input;
+    expect([raster.width, raster.height]).toEqual([width, height]);
+    // Each patch has lost its mean, so only those across the edge are not mid-grey.
+    const shades = [20, 43, 44, 60].map((y) => Math.round(pixel(raster, 90, y) / 127.5));
+    expect(shades).toEqual([1, 0, 2, 1]);
+  });
+
+  test("a drawing of the same edge wakes the same unit", async () => {
+    const shades = Float32Array.from({ length: 64 }, (_, i) => +(i % 8 >= 4));
+    const [first] = (await queries.drawingRecipe(subject, shades)).ingredients;
+    expect(first.unit).toBe(0);
+    expect(first.activation).toBeGreaterThan(0.5);
+  });
+});
+
+test("a digit drawn on the pad is the example that training would have made of it", async () => {
+  const settings = { ...presetSettings("digits"), examples: 100 };
+  const specimens = await Specimens.prepare(await loadPresetSource("digits"), settings);
+  const { values } = slice(specimens.dataset, 3);
+  expect(queries.paper({ specimens })).toBe(0);
+  expectClose((await prepareDrawing(specimens, values)).values, values, 1e-6);
+});
+
+test("nothing is held out when training takes every example", async () => {
+  const settings = { ...presetSettings("natural"), whitening: "none", hidden: 3 };
+  const subject = await subjectOf(oddSource(), settings, 2);
+  expect(await queries.generalisation(subject)).toMatchObject({
+    trained: { count: 400 },
+    heldOut: null,
+  });
+});
