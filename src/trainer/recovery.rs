@@ -1,9 +1,10 @@
 //! Gets θ out of the two states that descent cannot leave.
 //!
 //! - **Collapse.** At zero weights the gradient vanishes, whatever the settings.
-//! - **Saturation.** While a penalty dwarfs the squared error, as at the start or after a jump
-//!   in the settings, a step that lowers it is accepted even if it drives sigmoids flat for good.
-//!   So the penalty is first brought down directly. Descent then has no cost to spare for that.
+//! - **Saturation.** At the start, or after a jump in the settings, the cost is far above that of
+//!   answering with the mean example. A step that lowers it is then accepted even if it drives
+//!   sigmoids flat for good. So the cost is first brought down directly, which leaves descent
+//!   nothing to pay for such a step with.
 
 use ndarray::{Array2, ArrayView1, ArrayViewMut1, Axis};
 
@@ -12,7 +13,8 @@ use crate::model::cost::{inside_unit_interval, logit, sigmoid};
 use crate::model::{Cost, Decoder, ParametersMut, Penalties, Shape};
 use crate::random::Generator;
 
-/// Shares of the cost of knowing only the mean example, above which a penalty is dangerous.
+/// Shares of the cost of knowing only the mean example, above which a term is dangerous.
+const DANGEROUS_ERROR: f64 = 2.0;
 const DANGEROUS_DECAY: f64 = 1.0;
 const DANGEROUS_SPARSITY: f64 = 0.5;
 /// The share that decay may have after weights are cut back.
@@ -37,7 +39,10 @@ pub struct Recovery<'a> {
 
 impl Recovery<'_> {
     pub fn is_needed(&self) -> bool {
-        !self.revive.is_empty() || self.decay_is_dangerous() || self.sparsity_is_dangerous()
+        !self.revive.is_empty()
+            || self.cost.reconstruction > DANGEROUS_ERROR * self.sample.baseline_cost()
+            || self.decay_is_dangerous()
+            || self.sparsity_is_dangerous()
     }
 
     /// Filters keep their shapes. Only their lengths and the biases change, and revived units.
