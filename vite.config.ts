@@ -1,12 +1,12 @@
 import { defineConfig } from "vite";
-import { securityPolicy, serviceWorker } from "./scripts/site-plugins.ts";
+import { securityPolicy, serviceWorker, workersShareChunks } from "./scripts/site-plugins.ts";
 import { typeset } from "./www/views/typeset.ts";
 
 export default defineConfig({
   // Relative addresses let the site work from any sub-path.
   base: "./",
   publicDir: false,
-  plugins: [typeset(), securityPolicy(), serviceWorker()],
+  plugins: [typeset(), workersShareChunks(), securityPolicy(), serviceWorker()],
   worker: { format: "es" },
   build: {
     outDir: process.env.SITE_DIR ?? "dist",

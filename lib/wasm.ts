@@ -14,7 +14,7 @@ export type Engine = typeof engineGlue & {
   module: WebAssembly.Module;
 };
 
-export type Files = typeof filesGlue & { memory: WebAssembly.Memory };
+export type Files = typeof filesGlue;
 
 const ENGINE_URLS: Record<Build, URL> = {
   simd128: new URL("./wasm/engine-simd128.bin", import.meta.url),
@@ -53,8 +53,8 @@ export function loadFiles(): Promise<Files> {
   return filesSlot(async () => {
     await requireSimd();
     const module = await compile(new URL("./wasm/files.bin", import.meta.url));
-    const { memory } = await filesGlue.default({ module_or_path: module });
-    return { ...filesGlue, memory };
+    await filesGlue.default({ module_or_path: module });
+    return filesGlue;
   });
 }
 

@@ -1,10 +1,30 @@
-/** What the built site has and the development server lacks: a security policy and offline use. */
+/** The Vite plugins that turn the page's source into the published site. */
 
 import { createHash } from "node:crypto";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { build, type Plugin } from "vite";
 import { SECURITY_POLICY } from "../cli/security-policy.ts";
-import type { Need, Release } from "../www/offline/release.ts";
+import type { Need, Release } from "../www/offline/types.ts";
+
+/** Vite bundles each worker alone, so a first visit would download the library six times over. */
+export function workersShareChunks(): Plugin {
+  // A backtick before it marks a quotation in a comment.
+  const address = /(?<=[^`]new Worker\(\s*)new URL\("([^"]+)", import\.meta\.url\)/g;
+  return {
+    name: "workers-share-chunks",
+    apply: "build",
+    enforce: "pre",
+    transform: {
+      filter: { code: "new Worker(" },
+      handler(code, importer) {
+        return code.replace(address, (_, path) => {
+          const chunk = this.emitFile({ type: "chunk", id: join(dirname(importer), path) });
+          return `import.meta.ROLLUP_FILE_URL_${chunk}`;
+        });
+      },
+    },
+  };
+}
 
 export function securityPolicy(): Plugin {
   const tag = `<meta http-equiv="Content-Security-Policy" content="${SECURITY_POLICY}">`;
@@ -50,8 +70,12 @@ export function serviceWorker(): Plugin {
 }
 
 function needOf(path: string): Need {
-  if (path.includes("engine-simd128")) return "simd128";
-  if (path.includes("engine-relaxed")) return "relaxed";
-  // The digits alone are more than a first visit may transfer.
-  return path.includes("mnist") ? "on-demand" : "always";
+  const starts: Record<string, Need> = {
+    "engine-simd128": "simd128",
+    "engine-relaxed": "relaxed",
+    files: "files",
+    mnist: "digits",
+  };
+  const entry = Object.entries(starts).find(([start]) => path.startsWith(`assets/${start}-`));
+  return entry && path.endsWith(".bin") ? entry[1] : "always";
 }

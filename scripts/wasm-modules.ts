@@ -32,7 +32,7 @@ const TARGET_DIR = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 const ARTIFACT = join(TARGET_DIR, WASM_TARGET, "release", "sparse_autoencoder");
 const RECIPE_FILES = ["Cargo.toml", "Cargo.lock", "scripts/wasm-modules.ts"];
 
-/** Builds a module unless it is up to date. `quick` leaves out LTO and wasm-opt. */
+/** Builds a module unless it is up to date. `quick` compiles incrementally, without LTO. */
 export function buildModule(name: ModuleName, quick = false): void {
   if (isUpToDate(name, quick ? ["quick", "full"] : ["full"])) return;
   const module: Module = MODULES[name];
@@ -47,7 +47,6 @@ export function buildModule(name: ModuleName, quick = false): void {
       compile(name, build, quick);
       for (const source of compiledSources()) inputs.add(source);
       const wasm = bind(name, scratch);
-      if (!quick) run("wasm-opt", [module.optimise === "size" ? "-Oz" : "-O3", wasm, "-o", wasm]);
       const stem = module.builds.length > 1 ? `${name}-${build}` : name;
       outputs.set(`${stem}.bin`, gzipSync(readFileSync(wasm), { level: 9 }));
       for (const file of [`${name}.js`, `${name}.d.ts`]) {

@@ -1,6 +1,8 @@
 /** Starts the service worker that makes the page work with no network. */
 
 import type { Session } from "../session.ts";
+import { mountExtras } from "./extras.ts";
+import type { Extra, PageMessage } from "./types.ts";
 
 export function keepOffline(session: Session): void {
   // The development server has no service worker, and insecure contexts allow none.
@@ -17,8 +19,16 @@ export function keepOffline(session: Session): void {
 }
 
 async function register(): Promise<void> {
-  await navigator.serviceWorker.register("service-worker.js");
-  const announce = () => navigator.serviceWorker.controller?.postMessage(import.meta.url);
-  navigator.serviceWorker.addEventListener("controllerchange", announce);
-  announce();
+  const { serviceWorker } = navigator;
+  const ask = (store: Extra[]) => {
+    serviceWorker.controller?.postMessage({ script: import.meta.url, store } satisfies PageMessage);
+  };
+  const show = mountExtras(ask);
+  serviceWorker.onmessage = ({ data }) => show(data);
+
+  const isReturnVisit = serviceWorker.controller !== null;
+  const greet = () => ask(isReturnVisit ? ["files"] : []);
+  serviceWorker.addEventListener("controllerchange", greet);
+  greet();
+  await serviceWorker.register("service-worker.js");
 }

@@ -1,0 +1,192 @@
+import { build } from "vite";
+import { afterEach, expect, test } from "vitest";
+import { ROOT } from "../../scripts/shell.ts";
+import { useBrowser, waitForState } from "../support/browser.ts";
+import { useFolder } from "../support/command.ts";
+import { converged, input, openFiles, save, warnings } from "../support/page.ts";
+import { SITE_DIR } from "../support/site.ts";
+import { openEveryView } from "../support/tour.ts";
+
+const browser = useBrowser();
+const folder = useFolder();
+
+afterEach(() => {
+  browser.site.folder = SITE_DIR;
+});
+
+async function firstVisit(address = "#pace=max") {
+  browser.site.served.length = 0;
+  const opened = await browser.open(address, { serviceWorkers: "allow" });
+  await opened.page.waitForFunction(() => navigator.serviceWorker.controller, null, {
+    polling: 100,
+  });
+  return opened;
+}
+
+async function goOffline({ context }) {
+  browser.site.drops = () => true;
+  await context.setOffline(true);
+}
+
+async function goOnline({ context }) {
+  browser.site.drops = () => false;
+  await context.setOffline(false);
+}
+
+/** Without this, files that the browser happens to have kept could stand in for the stored ones. */
+async function clearHttpCache({ context, page }) {
+  await (await context.newCDPSession(page)).send("Network.clearBrowserCache");
+}
+
+test("a first visit transfers at most 1.5 MB, with all that is stored for offline use", async () => {
+  const { page, errors } = await firstVisit("");
+  await converged(page);
+  const { served } = browser.site;
+  const bytes = served.reduce((sum, { bytes }) => sum + bytes, 0);
+  const listing = served.map(({ path, bytes }) => `${bytes} ${path}`).join("\n");
+  expect(bytes, listing).toBeLessThanOrEqual(1_500_000);
+  expect(served.filter(({ status }) => status !== 200)).toEqual([]);
+  expect(errors).toEqual([]);
+});
+
+test("after one visit, training and every view work with no network", async () => {
+  const visit = await firstVisit();
+  const online = await converged(visit.page);
+  await clearHttpCache(visit);
+  await goOffline(visit);
+  await visit.page.close();
+
+  const { page, errors } = await browser.open("#seed=1&pace=max", { context: visit.context });
+  expect(await converged(page)).toEqual(online);
+  await openEveryView(page);
+  await page.click("#preset-colour");
+  await expect.poll(() => page.inputValue("#hidden")).toBe("100");
+  await waitForState(page, "training");
+  expect(await warnings(page)).toBe("");
+  expect(errors).toEqual([]);
+});
+
+async function expectFilesOffline(page) {
+  expect(await openFiles(page, input("IMAGES-v73.mat"))).toMatch(/3 .*images/);
+  expect((await save(page, "save-npz")).buffer.toString("latin1", 0, 2)).toBe("PK");
+}
+
+test("the page says what does not work offline yet, and a button stores it", async () => {
+  const visit = await firstVisit();
+  const { page, context } = visit;
+  const summary = () => page.textContent("#offline-summary");
+  await expect.poll(summary).toMatch(/except for opening and saving files, and the digits/);
+  await goOffline(visit);
+  await page.click("#save-npz");
+  await expect.poll(() => warnings(page)).toMatch(/offline/);
+  await page.click("#keep-offline");
+  await expect.poll(summary).toMatch(/download failed/);
+
+  await goOnline(visit);
+  await page.click("#keep-offline");
+  await expect.poll(summary).toBe("This page works offline.");
+  await expectDigitsOffline(context);
+  await expectFilesOffline(page);
+});
+
+test("a second visit stores what opening and saving files needs", async () => {
+  const visit = await firstVisit();
+  const { page } = visit;
+  await page.reload();
+  await expect.poll(() => page.textContent("#offline-summary")).toMatch(/except for the digits/);
+  await clearHttpCache(visit);
+  await goOffline(visit);
+  await expectFilesOffline(page);
+});
+
+test("the digits say so when they are missing offline, and are kept once used", async () => {
+  const visit = await firstVisit();
+  const { page, context } = visit;
+  const natural = await converged(page);
+  await goOffline(visit);
+  await page.click("#preset-digits");
+  await expect.poll(() => warnings(page)).toMatch(/offline/);
+  expect(await converged(page)).toEqual(natural);
+
+  await goOnline(visit);
+  await page.click("#preset-digits");
+  await expect.poll(() => page.textContent("#reading")).toMatch(/digits/);
+  await page.close();
+  await expectDigitsOffline(context);
+});
+
+test("digits that a first visit links to are kept without a second download", async () => {
+  const { page, context } = await firstVisit(DIGITS);
+  expect(browser.site.served.filter(({ path }) => path.includes("mnist"))).toHaveLength(1);
+  await page.close();
+  await expectDigitsOffline(context);
+});
+
+const DIGITS = "#preset=digits&examples=100&hidden=4&pace=max";
+
+async function expectDigitsOffline(context) {
+  await clearHttpCache({ context, page: await context.newPage() });
+  await goOffline({ context });
+  const { page } = await browser.open(DIGITS, { context });
+  await converged(page);
+  expect(await page.textContent("#reading")).toMatch(/digits/);
+  expect(await warnings(page)).toBe("");
+}
+
+test("a new release replaces the stored one, and open tabs and stored work go on", async () => {
+  const releases = (page) => page.evaluate(() => caches.keys());
+  const old = await firstVisit();
+  const { page, errors } = await browser.open("#pace=max", { context: old.context });
+  await converged(page);
+  await openFiles(page, input("patches.npy"));
+  const work = await converged(page);
+  await expect.poll(() => page.textContent("#kept-runs")).toContain(`iteration ${work.iteration},`);
+  const [oldRelease] = await releases(page);
+
+  browser.site.folder = await buildNextRelease();
+  await page.reload();
+  expect(await page.title()).toBe("The next release");
+  await page.evaluate(async () => {
+    const registration = await navigator.serviceWorker.ready;
+    await registration.update();
+    while (registration.installing || registration.waiting)
+      await new Promise((go) => setTimeout(go, 50));
+  });
+  expect(await releases(page)).toHaveLength(2);
+
+  // The host has none of the old scripts now, and the old tab has yet to load those of its views.
+  await clearHttpCache(old);
+  await openEveryView(old.page);
+  expect(old.errors).toEqual([]);
+  await old.page.close();
+
+  await goOffline(old);
+  await page.reload();
+  expect(await page.title()).toBe("The next release");
+  expect(await converged(page)).toEqual(work);
+  await expect.poll(() => releases(page)).not.toContain(oldRelease);
+  await expectFilesOffline(page);
+  expect(errors).toEqual([]);
+});
+
+/** The same site under another title, with new names for all of its scripts. */
+async function buildNextRelease() {
+  const output = {
+    entryFileNames: "assets/next-[hash].js",
+    chunkFileNames: "assets/next-[hash].js",
+  };
+  await build({
+    root: ROOT,
+    mode: "production",
+    logLevel: "error",
+    define: { "import.meta.env.PROD": "true" },
+    plugins: [
+      {
+        name: "retitle",
+        transformIndexHtml: (html) => html.replace(/<title>.*</, "<title>The next release<"),
+      },
+    ],
+    build: { outDir: folder, rolldownOptions: { output } },
+  });
+  return folder;
+}
