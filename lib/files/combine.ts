@@ -1,46 +1,54 @@
 /** From what each file gave to one source. */
 
-import type { ExampleSource, Picture } from "../types.ts";
+import type { ExampleSource, Picture, Source } from "../types.ts";
 import type { Part } from "./array-data.ts";
 import { describeData } from "./describe.ts";
 import { aboutFile } from "./module.ts";
 import type { DataReading } from "./types.ts";
 
-/** The first usable part sets the kind of data. `passOver` hears of all that is left out. */
+/**
+ * The largest part sets the kind of data, so that a small table of labels cannot displace the
+ * images beside it. `passOver` hears of all that is left out.
+ */
 export function combine(
   parts: Part[],
   patch: number,
   passOver: (sentence: string) => void,
 ): DataReading | null {
-  let first: Part | undefined;
-  const images: Picture[] = [];
-  const sets: ExampleSource[] = [];
-  for (const part of parts) {
-    const { name, source } = part;
-    const misfit = first && whyMisfit(part, first);
-    if (misfit) {
-      passOver(aboutFile(name, misfit));
-    } else if (source.kind === "examples") {
-      sets.push(source);
-    } else {
-      for (const image of source.images) {
-        const flaw = whyUnusable(image, patch);
-        if (flaw) passOver(aboutFile(image.name, flaw));
-        else images.push(image);
-      }
-    }
-    if (images.length + sets.length > 0) first ??= part;
-  }
-  if (!first) return null;
+  const keepUnless = (name: string, flaw: string | null) => {
+    if (flaw) passOver(aboutFile(name, flaw));
+    return !flaw;
+  };
+  const usable = parts
+    .map(({ source, ...part }): Part => {
+      if (source.kind === "examples") return { ...part, source };
+      const images = source.images.filter((image) =>
+        keepUnless(image.name, whyUnusable(image, patch)),
+      );
+      return { ...part, source: { ...source, images } };
+    })
+    .filter(({ source }) => valueCount(source) > 0);
+  const [largest] = [...usable].sort((a, b) => valueCount(b.source) - valueCount(a.source));
+  if (!largest) return null;
+
+  const alike = usable.filter((part) => keepUnless(part.name, whyMisfit(part, largest)));
+  const images = alike.flatMap(({ source }) => (source.kind === "images" ? source.images : []));
+  const sets = alike.flatMap(({ source }) => (source.kind === "examples" ? [source] : []));
+  const { decisions } = largest;
   const source =
-    first.source.kind === "images" ? { ...first.source, images } : joined(first.source, sets);
-  return { source, description: describeData(source, first.decisions), decisions: first.decisions };
+    largest.source.kind === "images" ? { ...largest.source, images } : joined(largest.source, sets);
+  return { source, description: describeData(source, decisions), decisions };
 }
 
-function whyMisfit({ source }: Part, first: Part): string | null {
-  const other = first.source;
-  if (source.kind !== other.kind)
-    return `it holds ${source.kind}, while ${first.name} holds ${other.kind}`;
+export function valueCount(source: Source): number {
+  if (source.kind === "examples") return source.values.length;
+  return source.images.reduce((sum, { pixels }) => sum + pixels.length, 0);
+}
+
+function whyMisfit({ source }: Part, { name, source: other }: Part): string | null {
+  if (source.kind !== other.kind) {
+    return `it holds ${source.kind}, while ${name} holds ${other.kind}`;
+  }
   if (source.kind === "images" || other.kind === "images") return null;
   const differences = {
     size: source.visible !== other.visible || source.tile.width !== other.tile.width,
@@ -48,7 +56,7 @@ function whyMisfit({ source }: Part, first: Part): string | null {
     "pixel order": source.tile.order !== other.tile.order,
   };
   const [difference] = Object.entries(differences).find(([, differs]) => differs) ?? [];
-  return difference ? `its examples differ in ${difference} from those of ${first.name}` : null;
+  return difference ? `its examples differ in ${difference} from those of ${name}` : null;
 }
 
 function whyUnusable({ width, height, pixels }: Picture, patch: number): string | null {

@@ -38,9 +38,9 @@ function describeImages({ images }: ImageSource): string {
 
 function describeExamples({ count, visible, tile }: ExampleSource): string {
   const { width, height, channels } = tile;
-  const size =
-    width * height * channels === visible ? `${width}×${height}` : counted(visible, "value");
-  return `${counted(count, channels === 3 ? "colour example" : "example")} of ${size}`;
+  const noun = channels === 3 ? "colour example" : "example";
+  const picture = width * height * channels === visible ? ` (${width}×${height})` : "";
+  return `${counted(count, noun)} of ${counted(visible, "value")}${picture}`;
 }
 
 function whitening({ images }: ImageSource): string {

@@ -3,7 +3,7 @@
 import type { Source } from "../types.ts";
 import { loadFiles } from "../wasm.ts";
 import { settleTheta } from "./bare-theta.ts";
-import { combine } from "./combine.ts";
+import { combine, valueCount } from "./combine.ts";
 import { checkChoices } from "./decisions.ts";
 import { counted } from "./describe.ts";
 import { LIMITS } from "./limits.ts";
@@ -75,7 +75,9 @@ async function readAll(inputs: FileInput[], options: ReadOptions): Promise<Outco
     options.onProgress?.(outcomes.length, inputs.length, input.name);
     const outcome = await attempt(input, options, options.visible ? [options.visible] : []);
     if (outcome.refusal) throw new Error(outcome.refusal);
-    total += valueCount(outcome);
+    total += outcome.part
+      ? valueCount(outcome.part.source)
+      : (outcome.photograph?.pixels.length ?? 0);
     if (total > LIMITS.totalValues) {
       const limit = `${LIMITS.totalValues / 1e6} million values`;
       throw new Error(
@@ -108,12 +110,6 @@ async function attempt(
   } catch (error) {
     return { input, failure: (error as Error).message };
   }
-}
-
-function valueCount({ photograph, part }: FileContents): number {
-  if (part?.source.kind === "examples") return part.source.values.length;
-  const images = part?.source.images ?? (photograph ? [photograph] : []);
-  return images.reduce((sum, { pixels }) => sum + pixels.length, 0);
 }
 
 function sizesOfExamples(source: Source, patch: number): number[] {

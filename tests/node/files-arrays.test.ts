@@ -9,23 +9,35 @@ const csv = (rows) => inMemory("table.csv", Buffer.from(rows.join("\n")));
 const range = (length, valueAt) => Array.from({ length }, (_, at) => valueAt(at));
 
 test.each([
-  [[300, 16], noise, "300 examples of 4×4, one in each row, pixels row by row, used as they are."],
-  [[16, 300], byte, "300 examples of 4×4, one in each column, pixels row by row, divided by 255."],
-  [[300, 1, 48], (...at) => noise(...at) - 0.5, /^300 colour examples of 4×4.*normalised/],
-  [[90, 35], noise, /^90 examples of 5×7/],
+  [
+    [300, 16],
+    noise,
+    "300 examples of 16 values (4×4), one in each row, pixels row by row, used as they are.",
+  ],
+  [
+    [16, 300],
+    byte,
+    "300 examples of 16 values (4×4), one in each column, pixels row by row, divided by 255.",
+  ],
+  [
+    [300, 1, 48],
+    (...at) => noise(...at) - 0.5,
+    /^300 colour examples of 48 values \(4×4\).*normalised/,
+  ],
+  [[90, 35], noise, /^90 examples of 35 values \(5×7\)/],
   [[90, 13], noise, /^90 examples of 13 values/],
-  [[64, 64], noise, /^64 examples of 8×8/],
+  [[64, 64], noise, /^64 examples of 64 values \(8×8\)/],
   [[128, 128], noise, /^1 image of 128×128/],
-  [[9, 32, 32], noise, /^9 examples of 32×32, along the first axis/],
+  [[9, 32, 32], noise, /^9 examples of 1,024 values \(32×32\), along the first axis/],
   [[9, 33, 33], noise, /^9 images of 33×33, along the first axis/],
   [[40, 40, 9], noise, /^9 images of 40×40, along the last axis/],
   [[9, 40, 50], noise, /^9 images of 50×40, along the first axis/],
   [[60, 80, 5], noise, /^5 images of 80×60, along the last axis/],
   [[40, 50, 3], byte, /^1 colour image of 50×40/],
   [[40, 50, 3], (...at) => noise(...at) - 0.5, /^3 images of 50×40/],
-  [[7, 8, 8, 3], byte, /^7 colour examples of 8×8, along the first axis/],
+  [[7, 8, 8, 3], byte, /^7 colour examples of 192 values \(8×8\), along the first axis/],
   [[7, 3, 40, 40], byte, /^7 colour images of 40×40/],
-  [[8, 8, 3, 7], byte, /^7 colour examples of 8×8, along the last axis/],
+  [[8, 8, 3, 7], byte, /^7 colour examples of 192 values \(8×8\), along the last axis/],
 ])("an array of %j", async (shape, valueAt, description) => {
   expect((await readFiles([npy(shape, valueAt)])).data.description).toMatch(description);
 });
@@ -115,14 +127,14 @@ test("a model's size picks the axis", async () => {
   expect(await sourceOf(npy([64], noise), { visible: 64 })).toMatchObject({ count: 1 });
 });
 
-test("examples that are alike are joined, and others are passed over", async () => {
-  const names = ["digits.idx3-ubyte", "patches.npy", "IMAGES.mat", "digits-uint8.npy"];
-  const { data, notes } = await readFiles(names.map(sample));
-  const { values } = await sourceOf(sample(names[0]));
+test("examples like the largest file's are joined, and others are passed over", async () => {
+  const names = ["patches.npy", "digits.idx3-ubyte", "digits-uint8.npy"];
+  const { data, notes } = await readFiles([formatSample("ramp.png"), ...names.map(sample)]);
+  const { values } = await sourceOf(sample(names[1]));
   expect(data.source.values).toEqual(Float32Array.from([...values, ...values]));
   expect(notes).toEqual([
+    expect.stringMatching(/ramp.png.*images/),
     expect.stringMatching(/patches.npy.*size/),
-    expect.stringMatching(/IMAGES.mat.*images/),
   ]);
 });
 

@@ -66,8 +66,9 @@ impl<'a> Rows<'a> {
         cells.filter(|cell| self.separator != b' ' || !cell.is_empty())
     }
 
+    /// NaN counts, or a first row of missing values would pass for a header.
     pub fn number_count(&self) -> usize {
-        self.cells().filter(|cell| number(cell).is_some()).count()
+        self.cells().filter_map(parse).count()
     }
 
     /// A line that opens with `#` alone, as NumPy writes them. `#DIV/0!` is a cell.
@@ -97,13 +98,16 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// A finite number, with a decimal point or a decimal comma.
-pub fn number(cell: &str) -> Option<f32> {
-    let value: f64 = cell
-        .parse()
+/// With a decimal point or a decimal comma.
+pub fn parse(cell: &str) -> Option<f64> {
+    cell.parse()
         .or_else(|_| cell.replacen(',', ".", 1).parse())
-        .ok()?;
-    Some(value as f32).filter(|value| value.is_finite())
+        .ok()
+}
+
+/// A number that can be trained on.
+pub fn number(cell: &str) -> Option<f32> {
+    Some(parse(cell)? as f32).filter(|value| value.is_finite())
 }
 
 /// Whether a number's comma could as well part thousands, as in 1,234 but not 0,234 or 1,23.

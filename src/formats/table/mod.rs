@@ -4,7 +4,7 @@
 mod cells;
 mod columns;
 
-use cells::{Rows, may_group_thousands, number};
+use cells::{Rows, may_group_thousands, number, parse};
 use columns::{Column, numeric_columns};
 
 use super::{Arrays, Error, Order, Precision, Result, StoredArray, array::Numbers, limits::Budget};
@@ -89,7 +89,7 @@ impl Table {
             };
             if value.is_none() {
                 // A column of NaN is missing data, not remarks.
-                column.has_words |= !cell.is_empty() && cell.parse::<f64>().is_err();
+                column.has_words |= !cell.is_empty() && parse(cell).is_none();
                 column.flaw.get_or_insert_with(place);
                 continue;
             }
