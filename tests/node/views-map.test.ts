@@ -11,6 +11,7 @@ import {
 } from "../../www/views/map/plan.ts";
 import { type Glimpse, sideRun } from "../../www/views/side-runs/side-run.ts";
 import { judge } from "../../www/views/side-runs/verdict.ts";
+import { noise } from "../support/files.ts";
 
 const NATURAL = presetSettings("natural");
 
@@ -57,7 +58,7 @@ test.each(["rows", "columns"])("edges are told from dots in an oblong tile, by %
   expect(verdictOf((_, y) => +(y === 3))).toBe("structure");
   expect(verdictOf((x, y) => +(x + y === 8))).toBe("structure");
   expect(verdictOf((x, y) => +(x === 5 && y === 3))).toBe("noise");
-  expect(verdictOf((x, y) => Math.sin((12 * y + x) ** 2))).toBe("noise");
+  expect(verdictOf(noise)).toBe("noise");
   expect(verdictOf((x) => +(x === 5), true)).toBe("collapse");
 });
 

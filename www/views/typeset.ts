@@ -11,9 +11,8 @@ const MACROS = {
   "\\reconstruction": "\\class{reconstruction}{#1}",
   "\\decay": "\\class{decay}{#1}",
   "\\sparsity": "\\class{sparsity}{#1}",
-  // Browsers disagree on where MathML puts accents and primes, so the font places these two.
+  // Browsers disagree on where MathML puts an accent, so the font places this one.
   "\\rhohat": "\\text{\u{1D70C}\u0302}",
-  "\\slope": "f\\text{\u2009\u2032}",
 };
 
 function toMathML(tex: string, displayMode: boolean): string {

@@ -1,9 +1,9 @@
 /** A mosaic in which one tile is picked, by pointer or with the arrow keys. */
 
-import { paintBitmap } from "../../shared/canvas.ts";
 import { element } from "../../shared/dom.ts";
 import type { Plate } from "../inspector/plates.ts";
 import { cellAt, outlineCell } from "./cells.ts";
+import { paintRaster } from "./slots.ts";
 
 /** `noun` names a tile. Returns the function that shows a mosaic and the picked tile. */
 export function createMosaicPicker(
@@ -11,7 +11,7 @@ export function createMosaicPicker(
   noun: string,
   onPick: (index: number) => void,
 ): (plate: Plate, picked: number) => void {
-  const canvas = element("canvas", { class: "pixels", "aria-hidden": "true" });
+  const canvas = element("canvas", { "aria-hidden": "true" });
   const outline = element("div", { class: "picked-outline", hidden: true });
   const attributes = { role: "slider", tabindex: 0, "aria-valuemin": 1, "aria-valuenow": 1 };
   const picker = element(
@@ -60,7 +60,7 @@ export function createMosaicPicker(
 
   return (plate, index) => {
     ({ count, columns } = plate);
-    paintBitmap(canvas, plate.raster);
+    paintRaster(canvas, plate.raster);
     mark(index);
   };
 }

@@ -33,11 +33,18 @@ export function fillPlates(root: HTMLElement, plates: Record<string, Plate>): vo
 export function paintInto(holder: HTMLElement, raster: Raster, description: string): void {
   let canvas = holder.querySelector("canvas");
   if (!canvas) {
-    canvas = element("canvas", { class: "pixels", role: "img" });
+    canvas = element("canvas", { role: "img" });
     holder.prepend(canvas);
   }
   canvas.setAttribute("aria-label", description);
+  paintRaster(canvas, raster);
+}
+
+/** Crisp when enlarged. When reduced it is smoothed, since dropping pixels would invent patterns. */
+export function paintRaster(canvas: HTMLCanvasElement, raster: Raster): void {
   paintBitmap(canvas, raster);
+  const reduced = canvas.isConnected && raster.width > canvas.clientWidth * devicePixelRatio;
+  canvas.classList.toggle("pixels", !reduced);
 }
 
 /** With a true minus sign, and an exponent for what is small. */

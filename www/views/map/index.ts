@@ -1,6 +1,7 @@
 /** The map: a grid of runs over two settings, trained on background workers. */
 
 import { sum } from "d3-array";
+import type { Settings } from "../../../lib/types.ts";
 import { differ } from "../../run/comparisons.ts";
 import type { TrainingData } from "../../session.ts";
 import { byId, element, messageOf, setText } from "../../shared/dom.ts";
@@ -23,6 +24,8 @@ export function mount(panel: Panel): void {
 class SettingsMap {
   private axes: Axes = { across: "lambda", up: "rho" };
   private cells: GridCell[] = [];
+  /** The settings round which the cells were laid out. */
+  private centre: Settings | null = null;
   /** What the cells were trained on. */
   private data: TrainingData | null = null;
   private running: AbortController | null = null;
@@ -42,7 +45,7 @@ class SettingsMap {
     panel.session.on(
       "settings",
       panel.live(panel.part("grid"), () => {
-        if (!this.data) this.layOut();
+        if (!this.data && this.centre !== panel.session.settings) this.layOut();
       }),
     );
   }
@@ -69,10 +72,8 @@ class SettingsMap {
 
   private layOut(): void {
     const { across, up } = this.axes;
-    const { table, cells } = createGrid(
-      this.axes,
-      planCells(across, up, this.panel.session.settings),
-    );
+    this.centre = this.panel.session.settings;
+    const { table, cells } = createGrid(this.axes, planCells(across, up, this.centre));
     for (const cell of cells) cell.button.addEventListener("click", () => this.load(cell));
     this.cells = cells;
     this.panel.part("grid").replaceChildren(table);

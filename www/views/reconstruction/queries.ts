@@ -14,7 +14,7 @@ import {
 import { picturePlate, plate, unitPlate } from "../inspector/plates.ts";
 import { type Subject, slice, usualRange } from "../inspector/specimens.ts";
 
-const MOST_INGREDIENTS_SHOWN = 12;
+const MOST_INGREDIENTS_SHOWN = 10;
 /** The examples that stand in for a photograph where there is none. */
 const SHEET = 100;
 
