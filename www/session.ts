@@ -41,6 +41,9 @@ export interface PinnedRun extends Moment {
   history: readonly HistoryPoint[];
 }
 
+/** True means that it dealt with the files. `openAnyway` still opens them as data or a model. */
+export type FileClaim = (files: File[], openAnyway: () => void) => Promise<boolean>;
+
 /** Each event is named after the property that changed. `moment` comes at most once a frame. */
 export type SessionEvent =
   "settings" | "data" | "moment" | "state" | "pace" | "pinned" | "selectedUnit";
@@ -85,6 +88,6 @@ export interface Session {
   /** Resolves when the run next converges, pauses or fails, or at once if it is at rest. */
   settled(): Promise<State>;
 
-  /** Offers every dropped, picked or pasted batch to `claim` first; true means it dealt with them. */
-  interceptFiles(claim: (files: File[]) => Promise<boolean>): void;
+  /** Offers every dropped, picked or pasted batch to `claim` first. */
+  interceptFiles(claim: FileClaim): void;
 }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { useBrowser, waitForState } from "../support/browser.ts";
+import { noise, npy } from "../support/files.ts";
 import {
   converged,
   input,
@@ -13,21 +14,17 @@ import {
 } from "../support/page.ts";
 
 const browser = useBrowser();
+/** Little to train before the files arrive. */
+const QUICK = "#examples=1000&pace=max";
 const STL10 = shared("data/formats/ufldl/STL10Features.mat");
 
-/** A .npy file of made-up values, as NumPy's documentation of the format describes it. */
-function npy(name, shape, offset = 0) {
-  const text = `{'descr': '<f8', 'fortran_order': False, 'shape': (${shape.join(", ")},), }`;
-  const header = Buffer.from(`\x93NUMPY\x01\x00\x76\x00${text.padEnd(117)}\n`, "latin1");
-  const values = Float64Array.from(
-    { length: shape.reduce((a, b) => a * b) },
-    (_, i) => offset + (i % 7) / 7,
-  );
-  return { name, mimeType: "", buffer: Buffer.concat([header, Buffer.from(values.buffer)]) };
+async function upload(shape, valueAt) {
+  const { name, bytes } = npy(shape, valueAt);
+  return { name, mimeType: "", buffer: await bytes() };
 }
 
 test("an array is described in one line, and a decision can be changed", async () => {
-  const { page, errors } = await browser.open("#pace=max");
+  const { page, errors } = await browser.open(QUICK);
   expect(await openFiles(page, input("patches.npy"))).toMatch(/100 examples/);
   const { cost } = await converged(page);
   expect(await page.textContent("#reading")).toMatch(/100 examples of 64 values/);
@@ -48,7 +45,7 @@ test("an array is described in one line, and a decision can be changed", async (
 const otherIndex = (page, selector) => page.$eval(selector, (menu) => 1 - menu.selectedIndex);
 
 test.each(["drop", "paste"])("a file arrives by %s, and its name stays text", async (gesture) => {
-  const { page } = await browser.open("#pace=max");
+  const { page } = await browser.open(QUICK);
   await converged(page);
   await page.evaluate(
     ({ gesture, bytes }) => {
@@ -68,7 +65,7 @@ test.each(["drop", "paste"])("a file arrives by %s, and its name stays text", as
 });
 
 test("a refused file leaves the run and the data untouched", async () => {
-  const { page, errors } = await browser.open("#pace=max");
+  const { page, errors } = await browser.open(QUICK);
   await openFiles(page, input("patches.csv"));
   const before = await converged(page);
   const reading = await page.textContent("#reading");
@@ -88,7 +85,7 @@ test("a refused file leaves the run and the data untouched", async () => {
 });
 
 test("a file that is passed over among others is named", async () => {
-  const { page } = await browser.open("#pace=max");
+  const { page } = await browser.open(QUICK);
   await openFiles(page, [input("photo.JPG"), input("flat-grey.png")]);
   expect(await page.textContent("#reading-notes")).toMatch(/flat-grey\.png/);
 });
@@ -100,7 +97,7 @@ test.each(["npz", "mat"])("a model saved as .%s restores its run elsewhere", asy
   expect(file.name).toBe(`model.${format}`);
 
   // The user's own data would fit the model, but is not what it was trained on.
-  const { page, errors } = await browser.open("#pace=max");
+  const { page, errors } = await browser.open(QUICK);
   await openFiles(page, input("patches.npy"));
   expect(await openFiles(page, file)).toMatch(`restored at iteration ${expected.iteration}`);
   await waitForState(page, "paused");
@@ -112,14 +109,14 @@ test.each(["npz", "mat"])("a model saved as .%s restores its run elsewhere", asy
 
 test.each([
   ["fits the bundled data", input("patches.npy"), /not trained on/],
-  ["fits no data here", npy("odd.npy", [37, 200]), /37 values/],
+  ["fits no data here", await upload([37, 200], noise), /37 values/],
 ])("a model that %s waits for its own", async (_, data, message) => {
-  const first = await browser.open("#pace=max");
+  const first = await browser.open(QUICK);
   await openFiles(first.page, data);
   const expected = await converged(first.page);
   const file = await save(first.page, "save-npz");
 
-  const { page } = await browser.open("#pace=max");
+  const { page } = await browser.open(QUICK);
   await converged(page);
   expect(await openFiles(page, file)).toMatch(message);
   expect(await openFiles(page, data)).toMatch(/restored/);
@@ -127,12 +124,12 @@ test.each([
 });
 
 test("a bare θ takes its size from the data, or asks", async () => {
-  const { page } = await browser.open("#pace=max");
+  const { page } = await browser.open(QUICK);
   await converged(page);
-  const theta = (v, h) => npy("theta.npy", [2 * v * h + v + h], -0.4);
-  expect(await openFiles(page, theta(64, 9))).toMatch(/64 inputs and 9 hidden/);
+  const theta = (v, h) => upload([2 * v * h + v + h], (at) => noise(at) - 0.5);
+  expect(await openFiles(page, await theta(64, 9))).toMatch(/64 inputs and 9 hidden/);
 
-  await page.setInputFiles("#files", theta(100, 12));
+  await page.setInputFiles("#files", await theta(100, 12));
   await page.selectOption("#shape", { label: "100 inputs, 12 hidden units" });
   await page.click("#shape-dialog .primary");
   await expect.poll(() => page.inputValue("#hidden")).toBe("12");

@@ -5,6 +5,7 @@ import type { BareTheta, Choices } from "../../lib/files/types.ts";
 import type { SavedRun } from "../../lib/types.ts";
 import { sameError } from "../run/comparisons.ts";
 import type { LiveSession } from "../run/live-session.ts";
+import type { FileClaim } from "../session.ts";
 import { byId, messageOf } from "../shared/dom.ts";
 import { type Action, dismiss, notify, offer, warn } from "../shared/notices.ts";
 import type { UserSource } from "../shared/source-handle.ts";
@@ -32,13 +33,12 @@ export class Intake {
     this.session = session;
   }
 
-  async receive(files: File[]): Promise<void> {
-    for (const claim of this.session.fileClaims) if (await claim(files)) return;
-    await this.read(files, {});
+  receive(files: File[]): Promise<void> {
+    return this.read(files, {}, this.session.fileClaims);
   }
 
   /** Later files overtake these. */
-  async read(files: File[], choices: Choices): Promise<void> {
+  async read(files: File[], choices: Choices, claims: FileClaim[] = []): Promise<void> {
     this.reader?.stop();
     const reader = startFilesWorker();
     this.reader = reader;
@@ -49,6 +49,11 @@ export class Intake {
     };
     try {
       progress(0, files.length, files[0].name);
+      for (const claim of claims) {
+        if (!(await claim(files, () => void this.read(files, choices)))) continue;
+        if (reader === this.reader) this.release();
+        return;
+      }
       const model = this.waitingModel();
       const { patch } = this.session.settings;
       const options = { choices, patch, visible: model?.saved.model.visible };
@@ -56,11 +61,10 @@ export class Intake {
       const opened = run ? { saved: run, prepared: true } : await this.fromTheta(reader, theta);
       if (reader !== this.reader) return;
       this.release();
-      dismiss("files");
       // The copies that came back from the worker would not be recognised as the same files.
       if (source) source.reading.files = files;
-      if (opened)
-        await this.openModel(opened, source, notes, this.otherLayout(theta, files, choices));
+      const relayout = this.otherLayout(theta, files, choices);
+      if (opened) await this.openModel(opened, source, notes, relayout);
       else if (source && !theta) await this.openData(source, model);
     } catch (error) {
       if (reader !== this.reader) return;
@@ -72,6 +76,7 @@ export class Intake {
   private release(): void {
     this.reader?.stop();
     this.reader = null;
+    dismiss("files");
   }
 
   private waitingModel(): OpenedModel | null {

@@ -2,7 +2,7 @@
 
 import { checkSettings, presetSettings } from "../../lib/settings.ts";
 import type { PresetName, Settings, Tile } from "../../lib/types.ts";
-import type { Pace, PinnedRun, Session, State } from "../session.ts";
+import type { FileClaim, Pace, PinnedRun, Session, State } from "../session.ts";
 import { messageOf } from "../shared/dom.ts";
 import { dismiss, warn } from "../shared/notices.ts";
 import { differ, penaltiesOf } from "./comparisons.ts";
@@ -12,7 +12,7 @@ import { Runner } from "./runner.ts";
 
 export class LiveSession extends Runner implements Session {
   pinned: (PinnedRun & Pick<Frame, "mosaic"> & { tile: Tile }) | null = null;
-  readonly fileClaims: ((files: File[]) => Promise<boolean>)[] = [];
+  readonly fileClaims: FileClaim[] = [];
 
   get data() {
     return this.run?.bench.data ?? null;
@@ -119,7 +119,7 @@ export class LiveSession extends Runner implements Session {
     });
   }
 
-  interceptFiles(claim: (files: File[]) => Promise<boolean>): void {
+  interceptFiles(claim: FileClaim): void {
     this.fileClaims.push(claim);
   }
 

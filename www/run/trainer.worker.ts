@@ -3,6 +3,7 @@
 import { transfer } from "comlink";
 import { initialTheta } from "../../lib/model.ts";
 import { prepare } from "../../lib/prepare.ts";
+import { reusePreparation } from "../../lib/reuse-preparation.ts";
 import { drawTiles, filterWeights } from "../../lib/tiles.ts";
 import { Training } from "../../lib/training.ts";
 import type { Dataset, Settings, Shape } from "../../lib/types.ts";
@@ -41,7 +42,8 @@ async function openOnBestSource(request: OpenRequest): Promise<Opened> {
 async function openOn(handle: SourceHandle, request: OpenRequest): Promise<Opened> {
   const { settings, theta, after } = request;
   const source = await loadSource(handle);
-  const dataset = await prepare(source, settings, { preparation: request.preparation });
+  const reused = request.preparation && reusePreparation(request.preparation, source);
+  const dataset = await prepare(source, settings, { preparation: reused });
   const { visible, count, preparation } = dataset;
   // Patches are always cut column by column; ready-made examples have an order of their own.
   const tile = (source.kind === "images" && request.tile) || dataset.tile;
