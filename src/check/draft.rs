@@ -12,7 +12,7 @@ pub enum Activation {
 }
 
 /// Factors are relative to the right formulas. Arrays of four follow the blocks of θ.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Draft {
     /// m, for mistakes to multiply by.
     pub examples: f64,

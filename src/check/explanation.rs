@@ -12,6 +12,10 @@ use super::search::{Made, fitting_sets, ids, ways_of};
 use super::workspace::Workspace;
 use crate::model::cost::forward;
 
+/// In the cost, and again in the gradient.
+const MAX_MISTAKES: usize = 6;
+/// Without a cost to settle the reading, every reading's gradient must be searched.
+const MAX_BESIDE_UNKNOWN_COST: usize = 4;
 /// A cost is one number, and in single precision a long enough list of mistakes hits it by chance.
 const MAX_IN_SINGLE_COST_ALONE: u32 = 3;
 /// Each wrong way to take θ apart needs a forward pass, so large problems go without.
@@ -152,13 +156,18 @@ fn explain_reading<'a>(
         |cost, gradient| {
             let mut found: Vec<Explanation> = Vec::new();
             for &rounding in workspace.roundings {
-                let in_cost = fitting_sets(&cost_ways, start, |draft| {
+                let in_cost = fitting_sets(&cost_ways, start, MAX_MISTAKES, |draft| {
                     cost.estimate(draft, rounding).matches(workspace.cost)
                 });
                 if in_cost.is_empty() && !whatever_the_cost {
                     continue;
                 }
-                let in_gradient = fitting_sets(&gradient_ways, start, |draft| {
+                let most = if in_cost.is_empty() {
+                    MAX_BESIDE_UNKNOWN_COST
+                } else {
+                    MAX_MISTAKES
+                };
+                let in_gradient = fitting_sets(&gradient_ways, start, most, |draft| {
                     versions.is_empty()
                         || versions
                             .iter()

@@ -77,9 +77,13 @@ pub fn known_mistakes() -> Vec<Mistake> {
 
         mistake("no-mean", "squared error = 1/(2m) Σ‖a3 − x‖²; ∇W1 = δ2 xᵀ/m + λ W1; ∇b1 = Σ δ2/m")
             .cost("reconstruction", "the squared error is a sum over the examples, not their mean", |d| d.error *= d.examples)
-            .gradient("gradients", "the gradient is a sum over the examples, not their mean", |d| undivided(d, &Block::ALL))
+            .gradient("gradients", "the examples are summed, not averaged", |d| undivided(d, &Block::ALL))
             .gradient("gradients", "∇W1 and ∇W2 are not divided by m", |d| undivided(d, &[W1, W2]))
             .gradient("gradients", "∇b1 and ∇b2 are not divided by m", |d| undivided(d, &[B1, B2]))
+            .gradient("gradients", "∇W1 is not divided by m", |d| undivided(d, &[W1]))
+            .gradient("gradients", "∇W2 is not divided by m", |d| undivided(d, &[W2]))
+            .gradient("gradients", "∇b1 is not divided by m", |d| undivided(d, &[B1]))
+            .gradient("gradients", "∇b2 is not divided by m", |d| undivided(d, &[B2]))
             .gradient("gradients", "the squared error's share is not divided by m", |d| d.error *= d.examples),
 
         mistake("bias-not-summed", "∇b1 = Σ δ2/m and ∇b2 = Σ δ3/m, summed over the examples")
@@ -144,6 +148,12 @@ pub fn known_mistakes() -> Vec<Mistake> {
 
         mistake("decay-no-half", "decay = λ/2 (‖W1‖² + ‖W2‖²), whose gradient is λ W")
             .either("decay", "weight decay is twice what it should be", |d| d.decay *= 2.0),
+
+        mistake("decay-averaged", "decay = λ/2 (‖W1‖² + ‖W2‖²); ∇W1 = δ2 xᵀ/m + λ W1, with λ W1 outside the division")
+            .either("decay", "weight decay is divided by m", |d| d.decay /= d.examples),
+
+        mistake("sparsity-averaged", "sparsity = β Σⱼ KL(ρ ‖ ρ̂ⱼ), and its term in δ2 has no 1/m of its own")
+            .either("sparsity", "the sparsity term is divided by m", |d| d.sparsity /= d.examples),
 
         mistake("no-beta-in-cost", "sparsity = β Σⱼ KL(ρ ‖ ρ̂ⱼ)")
             .cost("sparsity", "β is missing from the sparsity term", |d| d.beta = 1.0),

@@ -70,7 +70,13 @@ pub fn report(
     let (shape, penalties) = (reading.shape, workspace.penalties());
     let right = right_draft(workspace, &reading);
     let theta = right.packing.unpack(reading.theta, shape);
-    let ours = evaluate(shape, penalties, &theta, reading.x());
+    // At β = 0 any ρ will do, as long as its logarithm is finite.
+    let rho = if penalties.beta == 0.0 {
+        0.5
+    } else {
+        penalties.rho
+    };
+    let ours = evaluate(shape, Penalties { rho, ..penalties }, &theta, reading.x());
     let saturated = |&q: &f64| q < f32::MIN_POSITIVE.into() || q > 1.0 - rounding.operations;
     if !explanation.is_complete()
         && workspace.sparsity.is_some()

@@ -3,47 +3,50 @@
 use super::draft::Draft;
 use super::mistakes::{Mistake, Way};
 
-/// In the cost, and again in the gradient.
-const MAX_MISTAKES: usize = 6;
-
 /// A mistake, by its place in the table, and the way in which it was made.
 pub type Made<'a> = (usize, &'a Way);
 
-/// Every set of mistakes that `fits`, leaving out those that only add to one that fits already.
+/// The sets of mistakes that `fits`, among those with the fewest mistakes, and at most `most`.
 pub fn fitting_sets<'a>(
     table: &[(usize, &'a [Way])],
     start: Draft,
+    most: usize,
     fits: impl Fn(&Draft) -> bool,
 ) -> Vec<Vec<Made<'a>>> {
-    let mut found = Vec::new();
-    extend(table, start, &fits, &mut Vec::new(), &mut found);
+    let mut found: Vec<Vec<Made>> = Vec::new();
+    for count in 0..=most {
+        for_each_draft(table, start, count, &mut Vec::new(), &mut |draft, made| {
+            if fits(draft) && !found.iter().any(|set| ids(set) == ids(made)) {
+                found.push(made.to_vec());
+            }
+        });
+        if !found.is_empty() {
+            break;
+        }
+    }
     found
 }
 
-fn extend<'a>(
+/// Visits every draft that `count` more mistakes of the table make of this one.
+fn for_each_draft<'a>(
     table: &[(usize, &'a [Way])],
     draft: Draft,
-    fits: &impl Fn(&Draft) -> bool,
+    count: usize,
     made: &mut Vec<Made<'a>>,
-    found: &mut Vec<Vec<Made<'a>>>,
+    visit: &mut impl FnMut(&Draft, &[Made<'a>]),
 ) {
-    if fits(&draft) {
-        if !found.iter().any(|set| ids(set) & !ids(made) == 0) {
-            found.retain(|set| ids(made) & !ids(set) != 0);
-            found.push(made.clone());
-        }
-        return;
-    }
-    if made.len() == MAX_MISTAKES {
-        return;
+    if count == 0 {
+        return visit(&draft, made);
     }
     for (position, &(index, ways)) in table.iter().enumerate() {
         for way in ways {
             let mut next = draft;
             (way.make)(&mut next);
-            made.push((index, way));
-            extend(&table[position + 1..], next, fits, made, found);
-            made.pop();
+            if next != draft {
+                made.push((index, way));
+                for_each_draft(&table[position + 1..], next, count - 1, made, visit);
+                made.pop();
+            }
         }
     }
 }

@@ -69,9 +69,10 @@ impl<'a> Workspace<'a> {
             .map(|block| find(variables, &[&block.name().to_lowercase()]))
             .collect();
         let weights = theta.map(|theta| vec![theta]).or(blocks);
-        let data: Vec<_> = named(variables, DATA)
+        let mut data: Vec<_> = named(variables, DATA)
             .filter(|data| data.values.ndim() == 2 && data.values.len() > 1)
             .collect();
+        data.dedup_by(|a, b| a.values == b.values);
         let cost = named(variables, COST).find(|cost| cost.values.len() == 1);
         let (rho, beta) = (number(variables, RHO), number(variables, BETA));
 

@@ -1,6 +1,6 @@
 //! The colour and size of a picture.
 
-use ndarray::{Array2, Array3, ArrayView2, ArrayView3, Axis, Zip};
+use ndarray::{Array2, Array3, ArrayView2, Axis, Zip};
 use resize::px::Gray;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::errors::DecodeErrors;
@@ -14,10 +14,13 @@ pub fn decode_scene(jpeg: &[u8]) -> Result<Array3<f32>, DecodeErrors> {
     let mut decoder = JpegDecoder::new(ZCursor::new(jpeg));
     let rgb = decoder.decode()?;
     let info = decoder.info().expect("a decoded image has a header");
-    let shape = (info.height.into(), info.width.into(), 3);
-    let rgb = ArrayView3::from_shape(shape, &rgb).map_err(|_| "not a colour image")?;
-    let planes = rgb.permuted_axes([2, 0, 1]);
-    Ok(planes.as_standard_layout().mapv(|c| f32::from(c) / 255.0))
+    let mut planes = Vec::with_capacity(rgb.len());
+    for channel in 0..3 {
+        let pixels = rgb.chunks_exact(3);
+        planes.extend(pixels.map(|pixel| f32::from(pixel[channel]) / 255.0));
+    }
+    let shape = (3, info.height.into(), info.width.into());
+    Ok(Array3::from_shape_vec(shape, planes).map_err(|_| "not a colour image")?)
 }
 
 /// Turns a picture of one or three channels into one of `channels`.

@@ -59,12 +59,15 @@ impl Moments {
             return None;
         }
         let eigen = covariance.symmetric_eigen();
+        let gains = eigen
+            .eigenvalues
+            .map(|s| (s.max(0.0) + EPSILON).powf(-0.25));
         let half = Array2::from_shape_fn((visible, visible), |(k, i)| {
-            eigen.eigenvectors[(i, k)] / (eigen.eigenvalues[k].max(0.0) + EPSILON).sqrt().sqrt()
+            (gains[k] * eigen.eigenvectors[(i, k)]) as f32
         });
         Some(Zca {
             mean: self.origin?.mapv(f64::from) + shift,
-            matrix: half.t().dot(&half).mapv(|value| value as f32),
+            matrix: half.t().dot(&half),
         })
     }
 }

@@ -58,6 +58,16 @@ const IN_OCTAVE: Attempt[] = [
     "(W2' * delta3 + sparsity) .* a2 .* (1 - a2)",
     "W2' * delta3 .* a2 .* (1 - a2) + sparsity",
   ],
+  [
+    "decay inside the mean",
+    ["decay-averaged"],
+    "lambda * W1",
+    "lambda * W1 / m",
+    "lambda * W2",
+    "lambda * W2 / m",
+  ],
+  ["sparsity inside the mean", ["sparsity-averaged"], "sum(kl(:))", "sum(kl(:)) / m"],
+  ["one division forgotten", ["no-mean"], "a2' / m", "a2'"],
   ["log10", ["log10"], "log(", "log10("],
   ["a lost minus", ["flipped-sign"], "(-rho ./", "(rho ./"],
   [
@@ -128,7 +138,7 @@ const IN_NUMPY: Attempt[] = [
     "(W1_grad, W2_grad, b1_grad,",
     "(W1_grad, b1_grad, W2_grad,",
   ],
-  ["summed", ["rho-summed"], "a2.mean(", "a2.sum("],
+  ["summed", ["rho-summed"], "= a2.mean(", "= a2.sum("],
   ["x minus a3", ["flipped-sign"], "delta3 = (a3 - data)", "delta3 = (data - a3)"],
   ["no sparsity in the gradient", ["no-sparsity"], " + sparsity)", ")"],
   [
@@ -156,6 +166,11 @@ async function setUp(format, solution: string, [name, , ...edits]: Attempt) {
   writeFileSync(join(place, `test-problem.${format}`), await testProblem(format));
   return place;
 }
+
+test("the manual shows the same lines", () => {
+  const manual = readFileSync(join(ROOT, "docs/checking.md"), "utf8");
+  for (const lines of Object.values(TEST_PROBLEM_LINES)) expect(manual).toContain(lines);
+});
 
 function expectMistakes(format: string, attempts: Attempt[]) {
   test.each(attempts)("%s gives %j", async (name, mistakes) => {

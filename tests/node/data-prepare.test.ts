@@ -140,7 +140,6 @@ describe("the bundled data gives the cost of the lossless originals", () => {
     while (training.evaluations < evaluations && !training.stopReason) await training.step();
     const { total } = training.point;
     training.dispose();
-    console.log(name, total);
     expect(Math.abs(total / cost - 1)).toBeLessThan(0.02);
   });
 });

@@ -12,7 +12,7 @@ export function answerOf(report: CheckReport, fileName: string): HTMLElement[] {
   const differing = steps.find((step) => !step.right);
   const toProblem = () => goTo(byId("check-problem"));
   const parts = [
-    element("p", { class: "muted" }, `${fileName}: ${wording.whatWasChecked(report)}`),
+    element("p", { class: "muted" }, `${wording.whatWasChecked(report)} The file is ${fileName}.`),
     element(
       "table",
       { class: "check-table" },

@@ -14,7 +14,7 @@ export function receiveWorkspaces(receive: Receiver): void {
 }
 
 export function claimWorkspaces(session: Session): void {
-  session.interceptFiles(async (files, openAnyway?: () => void) => {
+  session.interceptFiles(async (files, openAnyway) => {
     // Pictures and tables hold no named variables, and need not be read twice.
     const candidates = files.filter(({ type }) => !/^image\/|^text\/(csv|tab-)/.test(type));
     if (candidates.length === 0) return false;

@@ -19,7 +19,7 @@ export function mount(panel: Panel): void {
 
   function show(state: string, title: string, content: Node[]): void {
     section.dataset.state = state;
-    panel.part("headline").textContent = title;
+    panel.part("headline").replaceChildren(element("h3", {}, title));
     panel.part("answer").replaceChildren(...content);
   }
 
