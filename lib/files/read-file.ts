@@ -36,8 +36,9 @@ export async function readFile(
     const file = new files.OpenFile(bytes);
     try {
       const summary: Summary = file.summary;
-      if (summary.kind === "arrays")
+      if (summary.kind === "arrays") {
         return readArrays({ files, file, name, summary }, options, visibles);
+      }
       return summary.kind === "foreign" ? summary.reason : photographOf(name, summary.image);
     } finally {
       release(file);
@@ -102,13 +103,15 @@ function readArrays(
   };
 
   // A workspace is the checker's business first, so what else is wrong with it is only noted.
+  const isModel = isModelFile(variables) && !contents.isWorkspace;
   try {
-    if (isModelFile(variables) && !contents.isWorkspace)
-      return { run: runFromVariables(variables) };
+    if (isModel) return { run: runFromVariables(variables) };
     const theta = findTheta(variables, (visible) => files.guessTile(visible, variables.order));
     if (theta) contents.theta = theta;
   } catch (error) {
-    if (!contents.isWorkspace) return { refusal: explain(error) };
+    // Beside data, a `theta` that is not weights may well be angles.
+    const hasOtherUse = contents.isWorkspace || dataNames(variables, true).length > 0;
+    if (isModel || !hasOtherUse) return { refusal: explain(error) };
     notes.push(explain(error));
   }
 

@@ -29,8 +29,9 @@ import {
 const folder = scratchFolder();
 const inFolder = (program, ...args) =>
   execFileSync(program, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
-const python = (code) => inFolder(findPython(), "-c", code);
-const octave = (code) => inFolder(findOctave(), "--quiet", "--no-history", "--eval", code);
+const [PYTHON, OCTAVE] = [findPython(), findOctave()];
+const python = (code) => inFolder(PYTHON, "-c", code);
+const octave = (code) => inFolder(OCTAVE, "--quiet", "--no-history", "--eval", code);
 const open = (name) => readFiles([onDisk(folder, name)]);
 
 const manual = readFileSync(new URL("../../docs/data-and-formats.md", import.meta.url), "utf8");
@@ -217,6 +218,15 @@ print(unroll("F").tolist())
     const { theta } = await open("weights");
     const { model } = runFromTheta(theta, theta.shape ?? theta.shapes[0], natural);
     expect(model).toEqual({ ...SHAPE, theta: Float64Array.from(expected) });
+  });
+
+  test("that fits no network is only noted beside data", async () => {
+    python('import numpy as np; np.savez("angles.npz", theta=np.ones(9), patches=np.eye(16, 40))');
+    expect(await open("angles.npz")).toMatchObject({
+      theta: null,
+      data: { source: { visible: 16, count: 40 } },
+      notes: [expect.stringContaining("fits no network")],
+    });
   });
 
   test("that fits no network is refused", async () => {

@@ -13,7 +13,8 @@ pub struct Column {
 impl Column {
     /// A spare separator, or the margin beside a table in a spreadsheet.
     fn is_blank(&self) -> bool {
-        !self.has_numbers && !self.has_words && self.heading.is_empty()
+        let starts_empty = self.flaw.as_ref().is_some_and(|(_, cell)| cell.is_empty());
+        starts_empty && !self.has_numbers && !self.has_words && self.heading.is_empty()
     }
 
     pub fn is_text(&self) -> bool {
