@@ -15,6 +15,9 @@ use super::rounding::{Rounding, norm};
 use crate::model::Parameters;
 use crate::model::cost::{Layers, sigmoid_slope};
 
+/// Most drafts fail within this many entries of some block, so all blocks get a glance first.
+const GLANCE: usize = 16;
+
 /// One additive part of δ2 or δ3, already divided by m.
 struct Signal {
     delta: Array2<f64>,
@@ -72,9 +75,13 @@ impl<'a> GradientReplica<'a> {
     /// Whether the draft gives every block that the learner saved.
     pub fn matches(&self, draft: &Draft, theirs: &Gradient, rounding: Rounding) -> bool {
         let cheapest_first = [Block::B1, Block::B2, Block::W2, Block::W1];
+        let all_match = |entries| {
+            (cheapest_first.iter())
+                .all(|&block| self.matches_start(draft, theirs, block, rounding, entries))
+        };
         theirs.well_sized
             && theirs.biases_summed() == draft.biases_summed
-            && (cheapest_first.iter()).all(|&b| self.matches_block(draft, theirs, b, rounding))
+            && [GLANCE, usize::MAX].into_iter().all(all_match)
     }
 
     pub fn matches_block(
@@ -83,6 +90,17 @@ impl<'a> GradientReplica<'a> {
         theirs: &Gradient,
         block: Block,
         rounding: Rounding,
+    ) -> bool {
+        self.matches_start(draft, theirs, block, rounding, usize::MAX)
+    }
+
+    fn matches_start(
+        &self,
+        draft: &Draft,
+        theirs: &Gradient,
+        block: Block,
+        rounding: Rounding,
+        entries: usize,
     ) -> bool {
         let Some(values) = theirs.block(block, draft.packing) else {
             return true;
@@ -116,7 +134,11 @@ impl<'a> GradientReplica<'a> {
         let allowance = (size * rounding.sum(input.ncols())).powi(2);
 
         let mut squares = 0.0;
-        let mut places = draft.packing.places(block, (rows, columns)).enumerate();
+        let mut places = draft
+            .packing
+            .places(block, (rows, columns))
+            .take(entries)
+            .enumerate();
         places.all(|(index, place)| {
             let (i, j) = (index % rows, index / rows);
             let from_examples: f64 = terms

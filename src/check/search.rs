@@ -3,6 +3,10 @@
 use super::draft::Draft;
 use super::mistakes::{Mistake, Way};
 
+/// Larger sets than this are millions, unless each mistake is tried in its commonest ways only.
+const MAX_MADE_IN_ANY_WAY: usize = 4;
+const COMMONEST_WAYS: usize = 2;
+
 /// A mistake, by its place in the table, and the way in which it was made.
 pub type Made<'a> = (usize, &'a Way);
 
@@ -14,8 +18,14 @@ pub fn fitting_sets<'a>(
     fits: impl Fn(&Draft) -> bool,
 ) -> Vec<Vec<Made<'a>>> {
     let mut found: Vec<Vec<Made>> = Vec::new();
+    let mut table = table.to_vec();
     for count in 0..=most {
-        for_each_draft(table, start, count, &mut Vec::new(), &mut |draft, made| {
+        if count > MAX_MADE_IN_ANY_WAY {
+            for (_, ways) in &mut table {
+                *ways = &ways[..ways.len().min(COMMONEST_WAYS)];
+            }
+        }
+        for_each_draft(&table, start, count, &mut Vec::new(), &mut |draft, made| {
             if fits(draft) && !found.iter().any(|set| ids(set) == ids(made)) {
                 found.push(made.to_vec());
             }

@@ -7,10 +7,11 @@ use crate::formats::{Precision, Variable};
 use crate::model::Penalties;
 
 // Names are compared in lower case and without underscores, and the first that is there wins.
+// A capital must be one: `J` is a cost, but `j` is left over from a loop.
 const THETA: &[&str] = &["theta"];
 const TRAINED_THETA: &[&str] = &["opttheta", "thetaopt"];
 const DATA: &[&str] = &["patches", "data", "x", "images", "inputs"];
-const COST: &[&str] = &["cost", "j", "loss"];
+const COST: &[&str] = &["cost", "J", "loss"];
 const GRADIENT: &[&str] = &["grad", "gradient", "thetagrad"];
 const VISIBLE: &[&str] = &["visiblesize", "nvisible", "numvisible", "inputsize"];
 const HIDDEN: &[&str] = &["hiddensize", "nhidden", "numhidden"];
@@ -72,6 +73,9 @@ impl<'a> Workspace<'a> {
         let mut data: Vec<_> = named(variables, DATA)
             .filter(|data| data.values.ndim() == 2 && data.values.len() > 1)
             .collect();
+        if data.iter().any(|data| is_finite(data)) {
+            data.retain(|data| is_finite(data));
+        }
         data.dedup_by(|a, b| a.values == b.values);
         let cost = named(variables, COST).find(|cost| cost.values.len() == 1);
         let (rho, beta) = (number(variables, RHO), number(variables, BETA));
@@ -95,7 +99,7 @@ impl<'a> Workspace<'a> {
         };
 
         let inputs = || weights.iter().flatten().chain(&trained).chain(&data);
-        if let Some(bad) = inputs().find(|input| !input.values.iter().all(|v| v.is_finite())) {
+        if let Some(bad) = inputs().find(|input| !is_finite(input)) {
             return Err(Error::NotFinite(bad.name.clone()));
         }
         let one_axis = inputs().any(|input| input.values.ndim() == 1) || cost.values.ndim() == 0;
@@ -172,7 +176,9 @@ pub fn unroll(variable: &Variable, layout: Layout) -> Vec<f64> {
 fn named<'a>(variables: &'a [Variable], names: &[&str]) -> impl Iterator<Item = &'a Variable> {
     names.iter().flat_map(move |name| {
         variables.iter().filter(move |variable| {
-            !variable.values.is_empty() && variable.name.replace('_', "").eq_ignore_ascii_case(name)
+            !variable.values.is_empty()
+                && (variable.name == *name
+                    || variable.name.replace('_', "").to_lowercase() == *name)
         })
     })
 }
@@ -184,6 +190,10 @@ fn find_theta<'a>(variables: &'a [Variable], names: &[&str]) -> Option<&'a Varia
 fn number(variables: &[Variable], names: &[&str]) -> Option<f64> {
     let scalar = named(variables, names).find(|variable| variable.values.len() == 1)?;
     scalar.values.first().copied()
+}
+
+fn is_finite(variable: &Variable) -> bool {
+    variable.values.iter().all(|value| value.is_finite())
 }
 
 fn gradient_block(variables: &[Variable], block: Block) -> Option<&Variable> {

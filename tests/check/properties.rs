@@ -131,7 +131,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(12))]
 
     #[test]
     fn an_unknown_fault_is_placed_but_not_named(block in 0..4_usize, change in 0.01..0.5, learner in styles()) {

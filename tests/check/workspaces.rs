@@ -41,6 +41,19 @@ fn what_is_missing_is_asked_for_by_name() {
 }
 
 #[test]
+fn leftovers_of_other_work_are_not_taken_for_the_cost_or_the_patches() {
+    let cluttered = with(
+        with(right(), scalar("j", 7.0)),
+        column("x", &[f64::NAN; 12]),
+    );
+    assert_eq!(check(&cluttered).unwrap().verdict, Verdict::Right);
+    assert_eq!(
+        check(&without(cluttered, &["cost"])).unwrap_err(),
+        Error::Missing(vec!["cost"])
+    );
+}
+
+#[test]
 fn one_term_at_a_time_is_accepted() {
     let solved = |lambda, beta| {
         Learner::default().workspace(&Problem {
@@ -99,6 +112,23 @@ fn a_full_workspace_is_checked_in_either_precision() {
         let report = check(&learner.workspace(&problem)).unwrap();
         assert_eq!((&report.mistakes[..], report.unexplained.len()), (ids, 0));
     }
+}
+
+#[test]
+fn six_mistakes_in_the_gradient_are_told_apart() {
+    let ids = [
+        "no-half",
+        "no-mean",
+        "bias-not-summed",
+        "no-decay",
+        "no-sparsity",
+        "no-output-slope",
+    ];
+    let report = check(&Learner::making(&ids).workspace(&problems::offered())).unwrap();
+    assert_eq!(
+        (report.mistakes, report.unexplained.len()),
+        (ids.to_vec(), 0)
+    );
 }
 
 #[test]
