@@ -45,8 +45,11 @@ impl Range {
             _ if self.is_unit() => value,
             _ if self.is_bytes() => value / 255.0,
             _ if self.is_flat() => 0.0,
-            // Halving first keeps the differences finite.
-            Self { low, high, .. } => (value / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0),
+            // In single precision the differences could overflow.
+            _ => {
+                let [value, low, high] = [value, self.low, self.high].map(f64::from);
+                ((value - low) / (high - low)) as f32
+            }
         }
     }
 }
