@@ -5,21 +5,27 @@ import { join, resolve } from "node:path";
 import { main, ROOT, run } from "./shell.ts";
 
 const PACKAGE = join(ROOT, "build", "package");
-const WORKER_ADDRESS = /(new URL\(\s*"[^"]+)\.ts"/g;
+const WORKER_ADDRESS = /\.ts(?=",\s*import\.meta\.url)/g;
+/** wasm-bindgen's types name `Symbol.dispose`, which a user's compiler settings may not know. */
+const DISPOSABLE = '/// <reference lib="esnext.disposable" />\n';
 
 await main(() => {
   rmSync(PACKAGE, { recursive: true, force: true });
   run("tsc", ["--project", "tsconfig.package.json"]);
 
-  // tsc rewrites the extensions of imports, but not those of workers.
-  for (const file of readdirSync(PACKAGE, { recursive: true, encoding: "utf8" })) {
-    if (!file.endsWith(".js")) continue;
-    const path = join(PACKAGE, file);
-    writeFileSync(path, readFileSync(path, "utf8").replace(WORKER_ADDRESS, '$1.js"'));
-  }
-
   const folders = { "lib/wasm": "lib/wasm", data: "data", dist: process.env.SITE_DIR ?? "dist" };
   for (const [to, from] of Object.entries(folders)) {
     cpSync(resolve(ROOT, from), join(PACKAGE, to), { recursive: true });
   }
+
+  // tsc rewrites the extensions of imports, but not those of workers.
+  rewrite(/^(cli|lib)\b.*\.js$/, (code) => code.replace(WORKER_ADDRESS, ".js"));
+  rewrite(/^lib.wasm\W\w+\.d\.ts$/, (types) => DISPOSABLE + types);
 });
+
+function rewrite(files: RegExp, change: (text: string) => string): void {
+  for (const file of readdirSync(PACKAGE, { recursive: true, encoding: "utf8" })) {
+    const path = join(PACKAGE, file);
+    if (files.test(file)) writeFileSync(path, change(readFileSync(path, "utf8")));
+  }
+}

@@ -1,0 +1,75 @@
+/** The packed package, installed outside the checkout. */
+
+import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "vite";
+import { beforeAll, expect, test } from "vitest";
+import { ROOT } from "../../scripts/shell.ts";
+import { useBrowser, waitForState } from "../support/browser.ts";
+import { startProgram, stdoutOf, useFolder } from "../support/command.ts";
+
+const browser = useBrowser();
+const folder = useFolder();
+const command = join(folder, "node_modules/.bin/sparse-autoencoder");
+/** Node is the only program on this PATH: there is no Rust. */
+const onlyNode = { PATH: join(folder, "bin") };
+
+const succeed = (program: string, args: string[], cwd = folder) =>
+  stdoutOf(startProgram(program, args, cwd));
+
+beforeAll(async () => {
+  const packed = await succeed("npm", ["pack", "--silent", "--pack-destination", folder], ROOT);
+  writeFileSync(join(folder, "package.json"), JSON.stringify({ type: "module" }));
+  await succeed("npm", ["install", "--prefer-offline", "--ignore-scripts", `./${packed.trim()}`]);
+  cpSync(join(ROOT, "tests/support/app"), folder, { recursive: true });
+  mkdirSync(onlyNode.PATH);
+  symlinkSync(process.execPath, join(onlyNode.PATH, "node"));
+}, 1_800_000);
+
+function expectTrained(printed: string) {
+  const { workers, trained, reopened, activations } = JSON.parse(printed);
+  expect([workers, activations]).toEqual([2, 25 * 2000]);
+  // The random start costs about 50.
+  expect(trained).toBeLessThan(0.6);
+  expect(reopened).toBeCloseTo(trained, 5);
+}
+
+test("the command trains", async () => {
+  const args = ["train", "--json", "--workers", "2", "--out", "model.mat"];
+  const result = JSON.parse(await stdoutOf(startProgram(command, args, folder, onlyNode)));
+  expect(result).toMatchObject({ visible: 64, hidden: 25, examples: 10_000, workers: 2 });
+  expect(result.cost).toBeLessThan(0.44);
+});
+
+test("the command serves a page that trains", async () => {
+  const { child, output, finished } = startProgram(command, ["--port", "0"], folder, onlyNode);
+  try {
+    await expect.poll(() => output.stdout).toMatch(/http:\/\/127\.0\.0\.1:\d+\//);
+    const { page, errors } = await browser.open(`${/http\S+/.exec(output.stdout)}#pace=max`);
+    await waitForState(page, "converged");
+    expect(Number(await page.textContent("#cost"))).toBeLessThan(0.44);
+    expect(errors).toEqual([]);
+  } finally {
+    child.kill();
+    await finished;
+  }
+});
+
+test("a TypeScript program checks against the types and runs in Node", async () => {
+  const tsc = join(ROOT, "node_modules/.bin/tsc");
+  const options = ["--strict", "--module", "nodenext", "--target", "es2022", "--outDir", "out"];
+  await succeed(tsc, [...options, "main.ts"]);
+  expectTrained(await succeed(process.execPath, ["out/main.js"]));
+});
+
+test("the same program runs in a browser, bundled with Vite's defaults", async () => {
+  await build({ root: folder, base: "./", configFile: false, logLevel: "error" });
+  browser.site.folder = join(folder, "dist");
+  const printed: string[] = [];
+  const { errors } = await browser.open("", {
+    before: (page) => page.on("console", (message) => printed.push(message.text())),
+  });
+  await expect.poll(() => printed.length + errors.length, { timeout: 120_000 }).toBeGreaterThan(0);
+  expect(errors).toEqual([]);
+  expectTrained(printed[0]);
+});
