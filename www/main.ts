@@ -22,6 +22,8 @@ import { Keeper } from "./storage/keeper.ts";
 import { mountStoragePanel } from "./storage/panel.ts";
 import { mountViews } from "./views/index.ts";
 
+byId("stalled").remove();
+
 const link = readAddress();
 const session = new LiveSession(link.settings, link.pace ?? defaultPace());
 

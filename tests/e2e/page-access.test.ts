@@ -21,7 +21,7 @@ test.each(["light", "dark"])("axe finds nothing in %s", async (colorScheme) => {
   const { page } = await browser.open("#pace=max&examples=1000", { colorScheme });
   await showEverything(page);
   expect(await accessibilityViolations(page)).toEqual([]);
-  const embedded = await browser.open("#pace=max&embed=1", { colorScheme });
+  const embedded = await browser.open("#pace=max&examples=1000&embed=1", { colorScheme });
   await converged(embedded.page);
   expect(await accessibilityViolations(embedded.page)).toEqual([]);
 });
@@ -32,7 +32,7 @@ test.each([
   [1024, 768],
   [1920, 1080],
 ])("controls, filters and curve share one screen of %i×%i", async (width, height) => {
-  const { page } = await browser.open("#pace=max", { viewport: { width, height } });
+  const { page } = await browser.open("#pace=max&examples=1000", { viewport: { width, height } });
   await converged(page);
   const stage = await page.locator(".stage").boundingBox();
   expect(stage.y + stage.height).toBeLessThanOrEqual(height);
@@ -51,7 +51,7 @@ test.each([
 
 test("a finger moves a slider, picks a unit and replays", async () => {
   const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
-  const { page } = await browser.open("#pace=max", phone);
+  const { page } = await browser.open("#pace=max&examples=1000", phone);
   await converged(page);
   await page.tap("#beta-slider");
   expect(Number(await page.inputValue("#beta"))).toBeCloseTo(15, -1);
@@ -63,7 +63,7 @@ test("a finger moves a slider, picks a unit and replays", async () => {
 });
 
 test("the Tab key reaches every control of the first screen", async () => {
-  const { page } = await browser.open("#pace=max");
+  const { page } = await browser.open("#pace=max&examples=1000");
   await converged(page);
   const reached = [];
   for (let presses = 0; presses < 22; presses++) {

@@ -29,6 +29,13 @@ test.each([
   expect(await warnings(page)).toBe("");
 });
 
+test("a failed download of the page's own script gets a message too", async () => {
+  browser.site.drops = (name) => name.endsWith(".js");
+  const { page } = await browser.open();
+  await page.getByText("The page has not started").waitFor({ state: "visible" });
+  expect(await page.innerText("#stalled")).toMatch(/check the connection/);
+});
+
 test("a browser without wasm SIMD gets a message", async () => {
   const withoutSimd = (page) =>
     page.context().route(/trainer/, async (route) => {

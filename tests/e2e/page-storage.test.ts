@@ -18,7 +18,7 @@ const stored = (page, { iteration }) =>
   expect.poll(() => page.textContent("#kept-runs")).toContain(`iteration ${iteration},`);
 
 async function withOwnData(options = {}) {
-  const opened = await browser.open("#pace=max", options);
+  const opened = await browser.open("#examples=1000&pace=max", options);
   await openFiles(opened.page, input("patches.npy"));
   return { ...opened, own: await converged(opened.page) };
 }

@@ -5,6 +5,7 @@ import { costRange, costTicks } from "../../www/figures/curve-scale.ts";
 import { formatLink, parseLink } from "../../www/link.ts";
 import { Pacer, rateOf } from "../../www/run/pacer.ts";
 import { MOST_POINTS, SNAPSHOT_BYTES, Timeline } from "../../www/run/timeline.ts";
+import { MOST_RUNS, surplusRun } from "../../www/storage/shelf.ts";
 
 function point(iteration, total, event = "step", lambda = 1e-4) {
   const cost = { total, reconstruction: total, decay: 0, sparsity: 0 };
@@ -97,6 +98,15 @@ describe("timeline", () => {
     timeline.add({ point: point(1, 0.7, "start"), theta });
     expect(timeline.points.map(({ event }) => event)).toEqual(["start", "step", "change"]);
   });
+});
+
+test("beyond the storage's limit an old run goes, but not the last on some data", () => {
+  const entries = (sourceOf) =>
+    Array.from({ length: MOST_RUNS + 1 }, (_, id) => ({ id, sourceId: sourceOf(id) }));
+  expect(surplusRun(entries(() => null).slice(1))).toBeUndefined();
+  expect(surplusRun(entries(() => "photos")).id).toBe(MOST_RUNS);
+  expect(surplusRun(entries((id) => (id === MOST_RUNS ? "photos" : null))).id).toBe(MOST_RUNS - 1);
+  expect(surplusRun(entries((id) => (id === 0 ? null : `set ${id}`))).id).toBe(MOST_RUNS);
 });
 
 describe("the cost axis", () => {

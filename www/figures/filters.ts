@@ -25,7 +25,7 @@ export function mountFilters(session: LiveSession): void {
     const { lambda, beta, rho, iteration } = moment.point;
     Object.assign(canvas.dataset, { lambda, beta, rho, iteration });
     const label = `The filters of ${formatCountOf(hidden, "hidden unit")}. Arrow keys pick one.`;
-    if (canvas.ariaLabel !== label) canvas.setAttribute("aria-label", label);
+    if (canvas.getAttribute("aria-label") !== label) canvas.setAttribute("aria-label", label);
     const unit = hovered ?? selectedUnit;
     const caption = unit === null ? describeFilters(moment, data) : describeUnit(moment, unit);
     setText(byId("filters-caption"), caption);

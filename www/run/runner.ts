@@ -130,11 +130,9 @@ export class Runner extends Emitter<SessionEvent | "run" | "playing"> {
     const iteration = this.loop?.run.frame.moment.point.iteration;
     const isolated = performance.now() - this.lastRecovery > RECOVERY_INTERVAL;
     if (error instanceof WorkerLost && isolated && !this.opening) {
-      notify(
-        "run",
-        `${error.message} Nothing is lost: the run goes on from iteration ${iteration}.`,
-      );
       void this.recover();
+      const outcome = `Nothing is lost: the run goes on from iteration ${iteration}.`;
+      notify("run", `${error.message} ${outcome}`);
       return;
     }
     const retry = { label: "Go on", act: () => void this.recover() };
@@ -146,6 +144,7 @@ export class Runner extends Emitter<SessionEvent | "run" | "playing"> {
   protected async recover(): Promise<boolean> {
     const run = this.loop?.run;
     if (!run) return this.open(this.planFor(this.settings));
+    dismiss("run");
     this.lastRecovery = performance.now();
     const { source } = run.bench.data;
     const plan = { ...resumption(run.saved()), settings: this.settings, source };

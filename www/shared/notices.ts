@@ -2,7 +2,7 @@
 
 import { button, byId, element } from "./dom.ts";
 
-export type Topic = "run" | "setting" | "link" | "files" | "export" | "storage" | "kept" | "page";
+export type Topic = "run" | "setting" | "link" | "files" | "export" | "storage" | "kept";
 
 export interface Action {
   label: string;

@@ -124,11 +124,11 @@ export class Keeper extends Emitter<"shelf" | "slot"> {
         Object.assign(slot, result.slot);
         if (this.failing) dismiss("storage");
         this.failing = false;
-        const [dropped] = result.dropped;
+        const { dropped } = result;
         if (result.forked) {
           notify("storage", "Another tab has this run open too. Each now keeps its own copy.");
         } else if (dropped) {
-          notify("storage", `Only ${MOST_RUNS} runs are kept; the oldest went: ${dropped.title}.`);
+          notify("storage", `Only ${MOST_RUNS} runs are kept; an old one went: ${dropped.title}.`);
         }
         this.emit("slot");
         this.emit("shelf");

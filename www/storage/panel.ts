@@ -13,7 +13,7 @@ export function mountStoragePanel(keeper: Keeper): void {
   async function show(): Promise<void> {
     const entries = await listRuns().catch(() => null);
     const summary = entries
-      ? `Your own data and long runs survive a reload; the last ${MOST_RUNS} are kept.`
+      ? `Your own data and long runs survive a reload; up to ${MOST_RUNS} runs are kept.`
       : "This browser does not allow storage here. Save the model to keep it.";
     setText(
       byId("kept-summary"),

@@ -110,19 +110,29 @@ export function clearShelf(): Promise<unknown> {
   );
 }
 
-/** Removes the runs beyond the limit, which it returns, and the data that no run uses. */
-async function prune(transaction: Writing): Promise<Entry[]> {
-  const entries = newestFirst(await transaction.objectStore("entries").getAll());
-  const dropped = entries.splice(MOST_RUNS);
-  for (const { id } of dropped) {
-    await transaction.objectStore("entries").delete(id);
-    await transaction.objectStore("runs").delete(id);
+/** Removes the run beyond the limit, which it returns, and the data that no run uses. */
+async function prune(transaction: Writing): Promise<Entry | undefined> {
+  const present = newestFirst(await transaction.objectStore("entries").getAll());
+  const dropped = surplusRun(present);
+  if (dropped) {
+    await transaction.objectStore("entries").delete(dropped.id);
+    await transaction.objectStore("runs").delete(dropped.id);
   }
+  const entries = present.filter((entry) => entry !== dropped);
   const sources = transaction.objectStore("sources");
   for (const id of await sources.getAllKeys()) {
     if (!entries.some(({ sourceId }) => sourceId === id)) await sources.delete(id);
   }
   return dropped;
+}
+
+/** Beyond the limit an old run goes: if possible, not the last one that holds some of the user's data. */
+export function surplusRun(entries: Entry[]): Entry | undefined {
+  if (entries.length <= MOST_RUNS) return undefined;
+  const sparesData = (entry: Entry) =>
+    !entry.sourceId ||
+    entries.some((other) => other !== entry && other.sourceId === entry.sourceId);
+  return entries.slice(MOST_RUNS / 2).findLast(sparesData) ?? entries.at(-1);
 }
 
 function newestFirst(entries: Entry[]): Entry[] {
