@@ -84,6 +84,8 @@ function compile(name: ModuleName, build: Build, quick: boolean): void {
     ...profile.flatMap((setting) => ["--config", `profile.release.${setting}`]),
     // Only this crate gets the flag, so both builds share their compiled dependencies.
     ...["--", "-C", `target-feature=${TARGET_FEATURES[build]}`],
+    // By default LLVM gathers the kernel's loads before its arithmetic, which spills registers.
+    ...["-C", "llvm-args=-pre-RA-sched=source"],
   ]);
 }
 

@@ -1,6 +1,7 @@
 //! The SIMD building blocks.
 
-use std::f32::consts::LOG2_E;
+use std::f32::consts::{LN_2, LOG2_E};
+use std::hint::black_box;
 
 use bytemuck::cast;
 use wide::{f32x4, u32x4};
@@ -26,14 +27,13 @@ pub fn multiply_add(a: f32x4, b: f32x4, c: f32x4) -> f32x4 {
     return a * b + c;
 }
 
-/// 2^r for |r| ≤ ½, highest power first. The relative error is below 1e-7.
-const EXP2_POLYNOMIAL: [f32; 6] = [
+/// 2^r ≈ 1 + r·(these, highest power first) for |r| ≤ ½. The relative error is below 3e-7.
+const EXP2_POLYNOMIAL: [f32; 5] = [
     1.326_472_7e-3,
     9.671_513e-3,
     5.550_733_6e-2,
     0.240_222_42,
-    0.693_147,
-    1.0,
+    LN_2,
 ];
 
 /// Adding this rounds to a whole number n and leaves the exponent field of 2^n in the low bits.
@@ -42,20 +42,22 @@ const ROUNDER: f32 = 12_582_912.0 + 127.0;
 /// Keeps activations above 1e-12, and so their products clear of the slow subnormal numbers.
 const MAX_EXPONENT: f32 = 40.0;
 
-/// 1 / (1 + 2^t) with t = −z log₂e, split into a whole part and a small remainder.
-#[inline(always)]
-pub fn sigmoid(z: f32x4) -> f32x4 {
-    let t = (z * f32x4::splat(-LOG2_E))
-        .fast_min(f32x4::splat(MAX_EXPONENT))
-        .fast_max(f32x4::splat(-MAX_EXPONENT));
-    let rounded = t + f32x4::splat(ROUNDER);
-    let remainder = t - (rounded - f32x4::splat(ROUNDER));
-    let whole_power: f32x4 = cast(cast::<_, u32x4>(rounded) << 23);
-    let mut power = f32x4::splat(EXP2_POLYNOMIAL[0]);
-    for &coefficient in &EXP2_POLYNOMIAL[1..] {
-        power = multiply_add(power, remainder, f32x4::splat(coefficient));
+/// Applies the sigmoid: 1 / (1 + 2^t) with t = −z log₂e, split into a whole part and a remainder.
+#[inline(never)]
+pub fn activate(rows: &mut [Row]) {
+    // V8 rebuilds a vector constant at every use, but keeps an unknown value in a register.
+    let [one, to_base_two, highest, lowest, rounder] =
+        black_box([1.0, -LOG2_E, MAX_EXPONENT, -MAX_EXPONENT, ROUNDER].map(f32x4::splat));
+    let [leading, coefficients @ ..] = black_box(EXP2_POLYNOMIAL.map(f32x4::splat));
+    for z in rows.as_flattened_mut() {
+        let t = (*z * to_base_two).fast_min(highest).fast_max(lowest);
+        let rounded = t + rounder;
+        let remainder = t - (rounded - rounder);
+        let whole_power: f32x4 = cast(cast::<_, u32x4>(rounded) << 23);
+        let horner = |sum, coefficient| multiply_add(sum, remainder, coefficient);
+        let power = horner(coefficients.into_iter().fold(leading, horner), one);
+        *z = one / multiply_add(power, whole_power, one);
     }
-    f32x4::ONE / multiply_add(power, whole_power, f32x4::ONE)
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{cast_slice, cast_slice_mut};
 use wide::f32x4;
 
-use super::lanes::{self, Row, WIDTH, ZERO_ROW, multiply_add, sigmoid};
+use super::lanes::{self, Row, WIDTH, ZERO_ROW, activate, multiply_add};
 use super::products::OuterSum;
 use super::sums::{Activity, Sums};
 use super::weights::Weights;
@@ -231,13 +231,6 @@ impl Shard {
 
         self.w2_sum.add(a2, delta3, &mut self.scratch);
         self.w1_sum.add(delta2, x, &mut self.scratch);
-    }
-}
-
-#[inline(never)]
-fn activate(rows: &mut [Row]) {
-    for lanes in rows.as_flattened_mut() {
-        *lanes = sigmoid(*lanes);
     }
 }
 

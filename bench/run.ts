@@ -1,0 +1,106 @@
+/** `npm run bench [-- NAME... --json]`. The method is in docs/performance.md. */
+
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import type { Page } from "playwright-core";
+import { build, type InlineConfig, preview } from "vite";
+import { installBuildTools } from "../scripts/rust-tools.ts";
+import { main, ROOT } from "../scripts/shell.ts";
+import { installPrograms } from "../scripts/system-packages.ts";
+import { buildModule, MODULE_NAMES } from "../scripts/wasm-modules.ts";
+import { launchChromium } from "../tests/support/chromium.ts";
+import { serveSite } from "../tests/support/site.ts";
+import { data } from "./data.ts";
+import { type Figure, meetsTarget } from "./figures.ts";
+import type { Measurement } from "./page/main.ts";
+import { responsiveness } from "./responsiveness.ts";
+import { views } from "./views.ts";
+
+const TITLES: Record<Measurement | "page" | "views" | "data", string> = {
+  evaluation: "One evaluation of the exercise",
+  largeEvaluations: "One evaluation of larger models",
+  classicResult: "To the classic result, median of five starts",
+  digits: "The digits",
+  grid: "Cost after 200 evaluations, over plain L-BFGS after 400",
+  workers: "One evaluation of the digits while training",
+  examples: "Ten times the examples",
+  page: "The page while a slider is dragged",
+  views: "The views",
+  data: "Preparing data and checking a workspace, in Node",
+};
+type Name = keyof typeof TITLES;
+
+const BENCH_SITE: InlineConfig = {
+  configFile: false,
+  root: join(ROOT, "bench"),
+  logLevel: "error",
+  worker: { format: "es" },
+  // TensorFlow.js starts its threads from the text of its own functions, which minifying breaks.
+  build: { outDir: join(ROOT, "build/bench-site"), emptyOutDir: true, minify: false },
+  // Its threads need shared memory, and so these headers. Ours do not.
+  preview: {
+    host: "127.0.0.1",
+    headers: {
+      "Cross-Origin-Opener-Policy": "same-origin",
+      "Cross-Origin-Embedder-Policy": "require-corp",
+    },
+  },
+};
+
+await main(async () => {
+  const { values, positionals } = parseArgs({
+    options: { json: { type: "boolean" } },
+    allowPositionals: true,
+  });
+  const unknown = positionals.find((name) => !(name in TITLES));
+  if (unknown)
+    throw new Error(`There is no ${unknown}: choose from ${Object.keys(TITLES).join(", ")}.`);
+  const names = (positionals.length > 0 ? positionals : Object.keys(TITLES)) as Name[];
+
+  installPrograms(["Chrome"]);
+  installBuildTools();
+  for (const module of MODULE_NAMES) buildModule(module);
+  await build({ root: ROOT, logLevel: "error" });
+  await build(BENCH_SITE);
+
+  const [browser, benchSite, site] = await Promise.all([
+    launchChromium(),
+    preview(BENCH_SITE),
+    serveSite(),
+  ]);
+  const measure = async (page: Page, name: Name): Promise<Figure[]> => {
+    if (name === "page") return responsiveness(page, site.url);
+    if (name === "views") return views(page, site.url);
+    if (name === "data") return data();
+    await page.goto(benchSite.resolvedUrls?.local[0] ?? "");
+    return page.evaluate(`measurements.${name}()`);
+  };
+  try {
+    const machine = `${cpus()[0].model}, ${cpus().length} cores, Chromium ${browser.version()}`;
+    if (!values.json) console.log(machine);
+    const results: Record<string, unknown> = { machine };
+    for (const name of names) {
+      const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+      const figures = await measure(page, name);
+      await page.close();
+      results[name] = figures.map((figure) => ({
+        ...figure,
+        met: figure.target && meetsTarget(figure),
+      }));
+      if (!values.json) console.log(`\n${TITLES[name]}\n${figures.map(line).join("\n")}`);
+      if (!figures.every(meetsTarget)) process.exitCode = 1;
+    }
+    if (values.json) console.log(JSON.stringify(results, null, 2));
+  } finally {
+    await Promise.all([browser.close(), benchSite.close(), site.close()]);
+  }
+});
+
+function line(figure: Figure): string {
+  const { name, value, unit, target } = figure;
+  const amount = `${String(Number(value.toPrecision(3))).padStart(9)} ${unit.padEnd(11)}`;
+  const bound = target && ("atLeast" in target ? `≥ ${target.atLeast}` : `≤ ${target.atMost}`);
+  const verdict = bound ? `${meetsTarget(figure) ? "met" : "MISSED"}: ${bound}` : "";
+  return `  ${name.padEnd(54)}${amount} ${verdict}`.trimEnd();
+}
