@@ -177,9 +177,7 @@ async function buildNextRelease() {
   };
   await build({
     root: ROOT,
-    mode: "production",
     logLevel: "error",
-    define: { "import.meta.env.PROD": "true" },
     plugins: [
       {
         name: "retitle",

@@ -6,7 +6,7 @@ import type { Extra, PageMessage } from "./types.ts";
 
 export function keepOffline(session: Session): void {
   // The development server has no service worker, and insecure contexts allow none.
-  if (!import.meta.env.PROD || !("serviceWorker" in navigator)) return;
+  if (import.meta.hot || !("serviceWorker" in navigator)) return;
   // By waiting for the first run's downloads, it can store those instead of repeating them.
   const unsubscribe = session.on("state", () => {
     if (session.state === "loading") return;

@@ -1,0 +1,86 @@
+/** The main job in Chromium, with either build of the engine, and in Firefox. */
+
+import puppeteer from "puppeteer-core";
+import { beforeAll, expect, test } from "vitest";
+import { findFirefox } from "../../scripts/programs.ts";
+import { useBrowser, waitForState } from "../support/browser.ts";
+import { serveSite } from "../support/site.ts";
+
+const browser = useBrowser();
+const ADDRESS = "#seed=1&pace=max";
+const TIMEOUT = 150_000;
+
+const enginesAmong = (served: { path: string }[]) =>
+  new Set(served.flatMap(({ path }) => /engine-(\w+)/.exec(path)?.[1] ?? []));
+
+let chromiumCost: number;
+
+beforeAll(async () => {
+  const { page } = await browser.open(ADDRESS);
+  await waitForState(page, "converged");
+  chromiumCost = Number(await page.textContent("#cost"));
+});
+
+function expectSameCost(text: string | null) {
+  expect(chromiumCost).toBeLessThan(0.44);
+  expect(Math.abs(Number(text) / chromiumCost - 1)).toBeLessThan(0.005);
+}
+
+test("Chromium downloads the relaxed build alone", () => {
+  expect(enginesAmong(browser.site.served)).toEqual(new Set(["relaxed"]));
+});
+
+test("a browser without relaxed SIMD, like Safari, trains with the other build", async () => {
+  // Chromium has no switch for it, so each script is given a WebAssembly.validate that refuses it.
+  const refuseRelaxed = `{
+    const { validate } = WebAssembly;
+    const isRelaxed = (byte, at, bytes) => byte === 0xfd && bytes[at + 1] > 0x7f && bytes[at + 2] === 2;
+    WebAssembly.validate = (bytes) => !bytes.some(isRelaxed) && validate(bytes);
+  }`;
+  browser.site.served.length = 0;
+  const { page, errors } = await browser.open(ADDRESS, {
+    before: (page) =>
+      page.context().route("**/*.js", async (route) => {
+        const response = await route.fetch();
+        await route.fulfill({ response, body: refuseRelaxed + (await response.text()) });
+      }),
+  });
+  await waitForState(page, "converged");
+  expect(enginesAmong(browser.site.served)).toEqual(new Set(["simd128"]));
+  expectSameCost(await page.textContent("#cost"));
+  expect(errors).toEqual([]);
+});
+
+test("Firefox ends within 0.5% of Chromium, and does so again offline", {
+  timeout: 400_000,
+}, async () => {
+  // Playwright drives only its own patched Firefox; Puppeteer speaks WebDriver BiDi to any.
+  const firefox = await puppeteer.launch({
+    browser: "firefox",
+    executablePath: findFirefox(),
+    timeout: TIMEOUT,
+  });
+  const site = await serveSite();
+  try {
+    const page = await firefox.newPage();
+    page.setDefaultTimeout(TIMEOUT);
+    const errors: unknown[] = [];
+    page.on("pageerror", (error) => errors.push(error));
+    const finalCost = async () => {
+      await page.waitForSelector('#status[data-state="converged"]');
+      return page.$eval("#cost", (cost) => cost.textContent);
+    };
+
+    await page.goto(site.url + ADDRESS);
+    expectSameCost(await finalCost());
+
+    await page.evaluate("navigator.serviceWorker.ready.then(() => true)");
+    site.drops = () => true;
+    await page.goto(`${site.url}?again${ADDRESS}`);
+    expectSameCost(await finalCost());
+    expect(errors).toEqual([]);
+  } finally {
+    await firefox.close();
+    await site.close();
+  }
+});
