@@ -19,7 +19,7 @@ export const EXPERIMENTS: readonly Experiment[] = [
     changes: { beta: 0 },
     setup: "β = 0",
     lookFor:
-      "The edges give way to speckle, and yet the squared error is far lower: copying well does not take edges, but copying with few units does.",
+      "The edges give way to speckle, and yet the squared error is far lower: copying well does not take edges, but copying with few active units does.",
   },
   {
     id: "too-much-decay",
