@@ -12,7 +12,7 @@ const { version, description } = createRequire(import.meta.url)("sparse-autoenco
 const program = new Command("sparse-autoencoder")
   .description(description)
   .version(version)
-  .addCommand(serveCommand(), { isDefault: true })
+  .addCommand(serveCommand())
   .addCommand(trainCommand())
   .addCommand(checkCommand());
 
@@ -21,7 +21,11 @@ for (const command of [program, ...program.commands]) {
   command.configureOutput({ outputError: (text) => note(text.trim().replace("\n(", " (")) });
 }
 
-await program.parseAsync().catch((error) => {
+// Commander's own default command would also swallow a mistyped one.
+const args = process.argv.slice(2);
+if (args.length === 0 || args[0].startsWith("--port")) args.unshift("serve");
+
+await program.parseAsync(args, { from: "user" }).catch((error) => {
   note(`error: ${error instanceof Error ? error.message : error}`);
   process.exitCode = 1;
 });

@@ -5,10 +5,10 @@ import { SETTINGS } from "../../lib/settings.ts";
 import { findPython } from "../../scripts/programs.ts";
 import { ROOT } from "../../scripts/shell.ts";
 import { runCommand, startCommand, startProgram, stdoutOf, useFolder } from "../support/command.ts";
+import { input } from "../support/page.ts";
 
 const folder = useFolder();
 const reference = (name: string) => join(ROOT, "tests/fixtures/reference", name);
-const input = (name: string) => join(ROOT, "tests/fixtures/cases/inputs", name);
 
 async function train(...args: string[]) {
   return JSON.parse(await stdoutOf(startCommand(["train", "--json", ...args], folder)));
@@ -190,4 +190,9 @@ test("an output that fails at the end does not cost the model", async () => {
 test("has a flag for every setting", async () => {
   const help = await stdoutOf(startCommand(["train", "--help"]));
   for (const { name } of SETTINGS) expect(help).toContain(`--${name} `);
+});
+
+test("suggests the command that was mistyped", async () => {
+  const { status, stderr } = await runCommand(["trian"]);
+  expect([status, stderr]).toEqual([1, "error: unknown command 'trian' (Did you mean train?)\n"]);
 });

@@ -20,8 +20,9 @@ export function keepOffline(session: Session): void {
 
 async function register(): Promise<void> {
   const { serviceWorker } = navigator;
-  const ask = (store: Extra[]) => {
-    serviceWorker.controller?.postMessage({ script: import.meta.url, store } satisfies PageMessage);
+  const ask = async (store: Extra[]) => {
+    const { active } = await serviceWorker.ready;
+    active?.postMessage({ script: import.meta.url, store } satisfies PageMessage);
   };
   const show = mountExtras(ask);
   serviceWorker.onmessage = ({ data }) => show(data);
@@ -29,6 +30,6 @@ async function register(): Promise<void> {
   const isReturnVisit = serviceWorker.controller !== null;
   const greet = () => ask(isReturnVisit ? ["files"] : []);
   serviceWorker.addEventListener("controllerchange", greet);
-  greet();
+  void greet();
   await serviceWorker.register("service-worker.js");
 }
