@@ -21,7 +21,7 @@ pub struct Rows<'a> {
 impl<'a> Rows<'a> {
     /// Splits at the separator that gives the most numbers.
     pub fn new(text: &'a str) -> Self {
-        let end = (0..=BYTES_TO_SAMPLE).rfind(|&end| text.is_char_boundary(end));
+        let end = (0..=BYTES_TO_SAMPLE.min(text.len())).rfind(|&end| text.is_char_boundary(end));
         let sample = &text[..end.unwrap_or(0)];
         let best = SEPARATORS.into_iter().rev().max_by_key(|&separator| {
             let mut rows = Rows::with_separator(sample, separator);
