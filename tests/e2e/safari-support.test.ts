@@ -3,14 +3,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { missingFromScript, missingFromStyles, type Target } from "../support/compatibility.ts";
+import { missingFromScripts, missingFromStyles, type Target } from "../support/compatibility.ts";
 import { SITE_DIR } from "../support/site.ts";
 
 const MAC: Target = ["safari", 16.4];
 const PHONE: Target = ["safari_ios", 16.4];
 
-/** Our own methods, which share a name with something that Safari lacks. */
-const NAMESAKES = [".bytes()", ".dispose()", ".gather()", ".inspect()", ".run()"];
 /** wasm-bindgen's glue asks whether it exists first. */
 const GUARDED = ["Symbol.dispose"];
 
@@ -23,8 +21,8 @@ function builtFiles(extension: string) {
 
 describe.each([MAC, PHONE])("%s %s", (...target) => {
   test("has every web API that the scripts use", () => {
-    const missing = new Set(builtFiles(".js").flatMap((code) => missingFromScript(code, target)));
-    expect([...missing].filter((name) => ![...NAMESAKES, ...GUARDED].includes(name))).toEqual([]);
+    const missing = missingFromScripts(builtFiles(".js"), target);
+    expect(missing.filter((name) => !GUARDED.includes(name))).toEqual([]);
   });
 });
 
@@ -37,7 +35,7 @@ test("Safari 16.4 has all that the style sheets use", () => {
 test("the search notices what came after 16.4, and only that", () => {
   const script = `requestIdleCallback(f); Promise.withResolvers(); AbortSignal.any([]);
     a.checkVisibility(); navigator.gpu; new Float16Array(1)`;
-  expect(missingFromScript(script, MAC)).toEqual(
+  expect(missingFromScripts([script], MAC)).toEqual(
     expect.arrayContaining([
       "requestIdleCallback",
       "Promise.withResolvers",
@@ -47,7 +45,7 @@ test("the search notices what came after 16.4, and only that", () => {
       "Float16Array",
     ]),
   );
-  expect(missingFromScript("Promise.any([]); new OffscreenCanvas(1, 1)", MAC)).toEqual([]);
+  expect(missingFromScripts(["Promise.any([]); new OffscreenCanvas(1, 1)"], MAC)).toEqual([]);
   const styles = "a:has(b){color:light-dark(red,blue);text-wrap:balance}@starting-style{a{top:0}}";
   expect(missingFromStyles(styles, MAC).sort()).toEqual([
     "@starting-style",

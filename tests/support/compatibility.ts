@@ -34,14 +34,20 @@ function lacks([browser, version]: Target, feature) {
 
 /**
  * Globals and static members are looked up exactly. A script does not say what type an object has,
- * so a method counts as missing when every interface with a member of that name lacks it.
+ * so a method counts as missing when every interface with a member of that name lacks it,
+ * and the scripts define no member of that name themselves.
  */
-export function missingFromScript(code: string, target: Target) {
+export function missingFromScripts(scripts: string[], target: Target) {
   const missing = new Set<string>();
   const noteGlobal = (name: string) => {
     if (lacks(target, INTERFACES[name] ?? api.Window[name])) missing.add(name);
   };
-  new Visitor({
+  const own = new Set<string>();
+  const noteOwn = ({ key }) => void own.add(`.${key.name}()`);
+  const visitor = new Visitor({
+    MethodDefinition: noteOwn,
+    PropertyDefinition: noteOwn,
+    ObjectExpression: ({ properties }) => properties.filter(({ key }) => key).forEach(noteOwn),
     NewExpression: ({ callee }) => callee.type === "Identifier" && noteGlobal(callee.name),
     CallExpression({ callee }) {
       if (callee.type === "Identifier") noteGlobal(callee.name);
@@ -56,8 +62,9 @@ export function missingFromScript(code: string, target: Target) {
       const member = members?.[`${property.name}_static`] ?? members?.[property.name];
       if (lacks(target, member)) missing.add(`${object.name}.${property.name}`);
     },
-  }).visit(parseSync("script.js", code).program);
-  return [...missing];
+  });
+  for (const code of scripts) visitor.visit(parseSync("script.js", code).program);
+  return [...missing].filter((name) => !own.has(name));
 }
 
 /** `navigator` is a `Navigator`, and so on. */
