@@ -18,6 +18,7 @@ export {
   encode,
   fastCostAndGradient,
   initialTheta,
+  randomSeed,
   reconstruct,
   trace,
 } from "./model.ts";

@@ -35,6 +35,11 @@ export type Terms = Omit<Cost, "total">;
 
 const CHECKED_EXAMPLES = 10;
 
+/** A seed from the system's entropy, for a run that differs from all others. */
+export async function randomSeed(): Promise<number> {
+  return (await loadEngine()).randomSeed();
+}
+
 /** The exercise's start: weights uniform in ±√(6/(v+h+1)), and zero biases. */
 export async function initialTheta(shape: Shape, seed: number): Promise<Float64Array> {
   checkShape(shape);
@@ -129,6 +134,6 @@ async function withShard<T>(
 
 function encoded(shard: Shard, model: Model): Shard {
   shard.load(model.theta);
-  shard.encode(0, shard.blockCount);
+  shard.encode(0, Number.POSITIVE_INFINITY);
   return shard;
 }

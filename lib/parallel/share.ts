@@ -10,22 +10,17 @@ export interface Passes {
   backpropagate(sparsitySlopes: Float64Array): Promise<Float64Array | null>;
 }
 
-/** Weights × examples in one slice: some 10 ms of work. */
-const SLICE_WORK = 5e7;
 /** How long the thread may go without hearing messages. */
-const DEAF_MS = 20;
+const DEAF_MS = 10;
 
 export class Share implements Passes {
   readonly #shard: Shard;
-  readonly #blocksPerSlice: number;
   /** Each pass has its own number, and ends early once that is no longer the latest. */
   #pass = 0;
-  #listenedAt = performance.now();
+  #deafUntil = 0;
 
   constructor(engine: Engine, shape: Shape, examples: Examples) {
     this.#shard = new engine.Shard(shape, examples.values);
-    const blockWork = (shape.visible * shape.hidden * examples.count) / this.#shard.blockCount;
-    this.#blocksPerSlice = Math.ceil(SLICE_WORK / blockWork);
   }
 
   encode(theta: Float64Array): Promise<Float64Array | null> {
@@ -53,13 +48,13 @@ export class Share implements Passes {
   ): Promise<Float64Array | null> {
     const pass = ++this.#pass;
     const blocks = this.#shard.blockCount;
-    for (let first = 0; first < blocks; first += this.#blocksPerSlice) {
-      if (performance.now() - this.#listenedAt > DEAF_MS) {
+    for (let block = 0; block < blocks; ) {
+      if (performance.now() > this.#deafUntil) {
         await nextTask();
-        this.#listenedAt = performance.now();
+        this.#deafUntil = performance.now() + DEAF_MS;
         if (pass !== this.#pass) return null;
       }
-      this.#shard[work](first, Math.min(first + this.#blocksPerSlice, blocks));
+      block = this.#shard[work](block, this.#deafUntil);
     }
     return result();
   }

@@ -1,12 +1,22 @@
 //! Training: a shard of the examples for each worker, and the trainer that directs them.
 
+use std::ops::Range;
+
 use js_sys::{Float32Array, Float64Array};
 use serde_wasm_bindgen::{from_value, to_value};
 use wasm_bindgen::prelude::*;
+use web_sys::Performance;
 
 use crate::kernel::{self, Activity, Sums};
 use crate::model::Shape;
 use crate::trainer::{self, Counts, sample_indices};
+
+#[wasm_bindgen]
+extern "C" {
+    /// The clock of a page, a worker or Node.
+    #[wasm_bindgen(thread_local_v2, js_name = performance)]
+    static PERFORMANCE: Performance;
+}
 
 /// Examples cross into our memory this many at a time, because that memory never shrinks.
 const COPIED_AT_ONCE: usize = 256;
@@ -50,8 +60,9 @@ impl Shard {
         self.0.load(theta);
     }
 
-    pub fn encode(&mut self, first_block: usize, end_block: usize) {
-        self.0.encode(first_block..end_block);
+    /// Works from block `first` on until the clock passes `deadline`. Returns the next block.
+    pub fn encode(&mut self, first: usize, deadline: f64) -> usize {
+        self.run_until(first, deadline, kernel::Shard::encode)
     }
 
     /// The first pass's result, for `Trainer.gather`: the totals, the peaks, then the count.
@@ -78,8 +89,9 @@ impl Shard {
         self.0.begin_backpropagation(sparsity_slopes);
     }
 
-    pub fn backpropagate(&mut self, first_block: usize, end_block: usize) {
-        self.0.backpropagate(first_block..end_block);
+    /// Goes through the blocks as `encode` does.
+    pub fn backpropagate(&mut self, first: usize, deadline: f64) -> usize {
+        self.run_until(first, deadline, kernel::Shard::backpropagate)
     }
 
     /// The second pass's result, for `Trainer.tell`: the gradient's sums, then the squared error.
@@ -100,6 +112,23 @@ impl Shard {
             &gradient[..],
         ]
         .concat())
+    }
+}
+
+impl Shard {
+    fn run_until(
+        &mut self,
+        first: usize,
+        deadline: f64,
+        pass: fn(&mut kernel::Shard, Range<usize>),
+    ) -> usize {
+        for block in first..self.block_count() {
+            pass(&mut self.0, block..block + 1);
+            if PERFORMANCE.with(Performance::now) > deadline {
+                return block + 1;
+            }
+        }
+        self.block_count()
     }
 }
 

@@ -46,6 +46,11 @@ struct CostAndGradient {
     gradient: Numbers,
 }
 
+#[wasm_bindgen(js_name = randomSeed)]
+pub fn random_seed() -> Result<u32, JsError> {
+    getrandom::u32().map_err(|error| JsError::new(&format!("No random seed: {error}.")))
+}
+
 #[wasm_bindgen(js_name = initialTheta)]
 pub fn initial_theta(shape: JsValue, seed: u32) -> Result<Vec<f64>, JsError> {
     Ok(from_value::<Shape>(shape)?.initial_theta(seed))

@@ -1,6 +1,6 @@
 //! The SIMD building blocks.
 
-use std::f32::consts::{LN_2, LOG2_E};
+use std::f32::consts::LOG2_E;
 use std::hint::black_box;
 
 use bytemuck::cast;
@@ -27,36 +27,36 @@ pub fn multiply_add(a: f32x4, b: f32x4, c: f32x4) -> f32x4 {
     return a * b + c;
 }
 
-/// 2^r ≈ 1 + r·(these, highest power first) for |r| ≤ ½. The relative error is below 3e-7.
-const EXP2_POLYNOMIAL: [f32; 5] = [
-    1.326_472_7e-3,
-    9.671_513e-3,
-    5.550_733_6e-2,
-    0.240_222_42,
-    LN_2,
-];
+/// 2^r ≈ (EVEN + r² + ODD·r) / (EVEN + r² − ODD·r) for |r| ≤ ½, within 5e-7. This is the Padé form
+/// with minimax coefficients. Its division merges with the sigmoid's own.
+const EVEN: f32 = 25.039_106;
+const ODD: f32 = 8.677_839;
 
-/// Adding this rounds to a whole number n and leaves the exponent field of 2^n in the low bits.
-const ROUNDER: f32 = 12_582_912.0 + 127.0;
+/// Adding this rounds to a whole number, and leaves that in the low bits.
+const ROUNDER: f32 = 12_582_912.0;
 
 /// Keeps activations above 1e-12, and so their products clear of the slow subnormal numbers.
 const MAX_EXPONENT: f32 = 40.0;
 
-/// Applies the sigmoid: 1 / (1 + 2^t) with t = −z log₂e, split into a whole part and a remainder.
+/// Applies the sigmoid: 1 / (1 + 2^t) with t = −z log₂e, split into a whole part and a remainder r.
 #[inline(never)]
 pub fn activate(rows: &mut [Row]) {
     // V8 rebuilds a vector constant at every use, but keeps an unknown value in a register.
-    let [one, to_base_two, highest, lowest, rounder] =
-        black_box([1.0, -LOG2_E, MAX_EXPONENT, -MAX_EXPONENT, ROUNDER].map(f32x4::splat));
-    let [leading, coefficients @ ..] = black_box(EXP2_POLYNOMIAL.map(f32x4::splat));
+    let [to_base_two, highest, lowest, rounder, even, odd] =
+        black_box([-LOG2_E, MAX_EXPONENT, -MAX_EXPONENT, ROUNDER, EVEN, ODD].map(f32x4::splat));
     for z in rows.as_flattened_mut() {
-        let t = (*z * to_base_two).fast_min(highest).fast_max(lowest);
+        *z = (*z * to_base_two).fast_min(highest).fast_max(lowest);
+    }
+    // Two short chains of dependent instructions overlap better than one long one.
+    for z in rows.as_flattened_mut() {
+        let t = *z;
         let rounded = t + rounder;
-        let remainder = t - (rounded - rounder);
-        let whole_power: f32x4 = cast(cast::<_, u32x4>(rounded) << 23);
-        let horner = |sum, coefficient| multiply_add(sum, remainder, coefficient);
-        let power = horner(coefficients.into_iter().fold(leading, horner), one);
-        *z = one / multiply_add(power, whole_power, one);
+        let r = t - (rounded - rounder);
+        let (even, odd) = (multiply_add(r, r, even), r * odd);
+        // Adding to the exponent's bits multiplies by 2 to the whole part.
+        let numerator = cast::<_, u32x4>(even + odd) + (cast::<_, u32x4>(rounded) << 23);
+        let denominator = even - odd;
+        *z = denominator / (denominator + cast::<_, f32x4>(numerator));
     }
 }
 

@@ -12,7 +12,7 @@ use super::weights::Weights;
 use crate::model::{Decoder, Shape};
 
 /// A block of examples goes through all the steps of a pass while it is in cache.
-const BLOCK_PANELS: usize = 16;
+const BLOCK_PANELS: usize = 32;
 
 pub struct Shard {
     shape: Shape,

@@ -143,7 +143,7 @@ fn saturated_units_give_finite_numbers() {
 }
 
 fn problem() -> impl Strategy<Value = (Shape, Penalties, Vec<f64>, Vec<f32>)> {
-    (1..40_usize, 1..24_usize, 2..300_usize, any::<bool>()).prop_flat_map(
+    (1..40_usize, 1..24_usize, 2..600_usize, any::<bool>()).prop_flat_map(
         |(visible, hidden, count, linear)| {
             let decoder = if linear {
                 Decoder::Linear

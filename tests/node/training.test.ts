@@ -124,6 +124,12 @@ describe.each(["simd128", "relaxed"])("the %s build", (build) => {
     expect(point.total).toBeCloseTo(exact.cost.total, 6);
   });
 
+  test("random seeds differ", async () => {
+    const seeds = await Promise.all(Array.from({ length: 4 }, lib.randomSeed));
+    expect(new Set(seeds).size).toBe(4);
+    expect(seeds.every(Number.isInteger)).toBe(true);
+  });
+
   test("bad input is named", async () => {
     const problem = await exercise();
     const { examples, shape, penalties } = problem;
