@@ -1,6 +1,6 @@
 /** Calling a worker that runs `serve` of server.ts. */
 
-import { type Endpoint, wrap } from "comlink";
+import { type Endpoint, releaseProxy, wrap } from "comlink";
 
 type Calls<Api> = {
   [Name in keyof Api]: Api[Name] extends (...input: infer Input) => infer Output
@@ -33,7 +33,10 @@ export function connect<Api>(worker: WorkerHandle): WorkerClient<Api> {
   let loss: WorkerLost | null = null;
 
   function end(message: string): void {
-    loss ??= new WorkerLost(message);
+    if (loss) return;
+    loss = new WorkerLost(message);
+    // Comlink holds the worker until its proxy is collected, and the worker's listeners hold the proxy.
+    remote[releaseProxy]();
     worker.terminate();
     for (const reject of waiting) reject(loss);
     waiting.clear();
