@@ -1,4 +1,4 @@
-/** A seeded mix of everything a class might do. `ACTIONS=3000 SEED=2` makes it a long one. */
+/** A seeded mix of everything a class might do. `ACTIONS=2000 SEED=2` makes it a long one. */
 
 import { randomLcg } from "d3-random";
 import { expect, test } from "vitest";
@@ -129,6 +129,26 @@ test(`${ACTIONS} mixed actions leave no error, stale picture or leak`, {
   console.log(`Megabytes on the page's thread: ${first.megabytes}, then ${weights.join(", ")}`);
   // The way back to a replaced run holds its θ for a while, so single readings may be higher.
   expect(Math.min(...weights.slice(-3))).toBeLessThan(first.megabytes + 25);
+});
+
+test("workers that were replaced are forgotten", async () => {
+  const track = () => {
+    window.started = [];
+    window.Worker = class extends Worker {
+      constructor(...input) {
+        super(...input);
+        window.started.push(new WeakRef(this));
+      }
+    };
+  };
+  const { page } = await browser.open(LINK, { before: (page) => page.addInitScript(track) });
+  for (const seed of [2, 3, 4]) await type(page, "seed", seed);
+  await converged(page);
+  const held = async () => {
+    await page.requestGC();
+    return page.evaluate(() => window.started.map((worker) => worker.deref() !== undefined));
+  };
+  await expect.poll(held).toEqual([false, false, false, true]);
 });
 
 test("an idle page asks for no frames, timers or work", async () => {
