@@ -28,6 +28,11 @@ export const MODULE_NAMES = Object.keys(MODULES) as ModuleName[];
 export const SHIPPED_MODULES: ModuleName[] = ["engine", "files"];
 
 const TARGET_FEATURES = { simd128: "+simd128", relaxed: "+simd128,+relaxed-simd" };
+/**
+ * For src/kernel/tile.rs. Without the first, LLVM gathers the loads before the arithmetic, which
+ * spills registers. Without the second, it takes the constant offsets out of the loads.
+ */
+const KERNEL_FLAGS = ["-C", "llvm-args=-pre-RA-sched=source", "-C", "llvm-args=-disable-lsr"];
 const TARGET_DIR = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 const ARTIFACT = join(TARGET_DIR, WASM_TARGET, "release", "sparse_autoencoder");
 const RECIPE_FILES = ["Cargo.toml", "Cargo.lock", "scripts/wasm-modules.ts"];
@@ -84,8 +89,7 @@ function compile(name: ModuleName, build: Build, quick: boolean): void {
     ...profile.flatMap((setting) => ["--config", `profile.release.${setting}`]),
     // Only this crate gets the flag, so both builds share their compiled dependencies.
     ...["--", "-C", `target-feature=${TARGET_FEATURES[build]}`],
-    // By default LLVM gathers the kernel's loads before its arithmetic, which spills registers.
-    ...["-C", "llvm-args=-pre-RA-sched=source"],
+    ...(MODULES[name].optimise === "speed" ? KERNEL_FLAGS : []),
   ]);
 }
 

@@ -46,7 +46,7 @@ export async function classicResult(): Promise<Figure[]> {
     { name: "time: ours, plain L-BFGS", value: typical(plainRuns, "ms"), unit: "ms" },
     { name: "time: TensorFlow.js by hand, plain L-BFGS", value: typical(peer, "ms"), unit: "ms" },
     {
-      name: "time against the fastest peer",
+      name: "time against TensorFlow.js by hand",
       value: typical(peer, "ms") / typical(ownRuns, "ms"),
       unit: "×",
       target: { atLeast: 15 },

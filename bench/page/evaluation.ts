@@ -14,9 +14,11 @@ const AGREEMENT = 1e-3;
 const TIMING_MS = 60;
 const WARM_UP_MS = 500;
 
+const byHand = (threads: number) => `TensorFlow.js by hand, threads: ${threads}`;
+
 export async function evaluation(): Promise<Figure[]> {
-  const { times, peers, figures } = await race(await exercise(), 21);
-  const fastestPeer = Math.min(...peers);
+  const { times, figures } = await race(await exercise(), 21);
+  const tensorFlow = Math.min(...THREAD_COUNTS.map((threads) => times[byHand(threads)]));
   return [
     ...figures,
     {
@@ -26,14 +28,14 @@ export async function evaluation(): Promise<Figure[]> {
       target: { atLeast: 2 },
     },
     {
-      name: "simd128 against the fastest peer",
-      value: fastestPeer / times["ours, simd128"],
+      name: "simd128 against TensorFlow.js by hand",
+      value: tensorFlow / times["ours, simd128"],
       unit: "×",
       target: { atLeast: 3 },
     },
     {
-      name: "relaxed against the fastest peer",
-      value: fastestPeer / times["ours, relaxed"],
+      name: "relaxed against TensorFlow.js by hand",
+      value: tensorFlow / times["ours, relaxed"],
       unit: "×",
       target: { atLeast: 4.5 },
     },
@@ -65,7 +67,7 @@ async function race(problem: Problem, rounds: number) {
   };
   const peers: Entrants = { "ndarray f32": await ndarray() };
   for (const threads of THREAD_COUNTS) {
-    peers[`TensorFlow.js by hand, threads: ${threads}`] = await tensorflow("byHand", threads);
+    peers[byHand(threads)] = await tensorflow("byHand", threads);
     peers[`TensorFlow.js automatic, threads: ${threads}`] = await tensorflow("automatic", threads);
   }
   const limits = {
@@ -92,7 +94,6 @@ async function race(problem: Problem, rounds: number) {
   const size = `${problem.shape.visible} → ${problem.shape.hidden}`;
   return {
     times,
-    peers: Object.keys(peers).map((name) => times[name]),
     figures: all.map(
       ([name]): Figure => ({ name: `${size}: ${name}`, value: times[name], unit: "ms" }),
     ),

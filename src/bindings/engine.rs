@@ -80,7 +80,7 @@ impl Shard {
         self.0.activations()
     }
 
-    pub fn reconstructions(&self) -> Vec<f32> {
+    pub fn reconstructions(&mut self) -> Vec<f32> {
         self.0.reconstructions()
     }
 

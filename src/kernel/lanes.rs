@@ -3,16 +3,27 @@
 use std::f32::consts::LOG2_E;
 use std::hint::black_box;
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_slice, cast_slice_mut};
 use wide::{f32x4, u32x4};
 
-/// How many numbers a [`Row`] holds.
-pub const WIDTH: usize = 8;
+/// Even, and far from a power of two, so that a walk down the rows spreads over the whole cache.
+pub const ROW_VECTORS: usize = 50;
 
-/// Eight numbers: mostly one value of each of eight examples.
-pub type Row = [f32x4; 2];
+/// A block of this many examples goes through all the steps of a pass while it is in cache.
+pub const BLOCK: usize = 4 * ROW_VECTORS;
 
-pub const ZERO_ROW: Row = [f32x4::ZERO; 2];
+/// One pixel's or one unit's value for each example of a block.
+pub type Row = [f32x4; ROW_VECTORS];
+
+pub const ZERO_ROW: Row = [f32x4::ZERO; ROW_VECTORS];
+
+pub fn numbers(rows: &[Row]) -> &[[f32; BLOCK]] {
+    cast_slice(rows.as_flattened()).as_chunks().0
+}
+
+pub fn numbers_mut(rows: &mut [Row]) -> &mut [[f32; BLOCK]] {
+    cast_slice_mut(rows.as_flattened_mut()).as_chunks_mut().0
+}
 
 /// a·b + c. This is the only difference between the simd128 and the relaxed-SIMD build.
 #[inline(always)]
@@ -58,21 +69,4 @@ pub fn activate(rows: &mut [Row]) {
         let denominator = even - odd;
         *z = denominator / (denominator + cast::<_, f32x4>(numerator));
     }
-}
-
-#[inline(always)]
-pub fn transpose(from: &[Row; WIDTH], to: &mut [Row; WIDTH]) {
-    for row_half in 0..2 {
-        for lane_half in 0..2 {
-            let quarter =
-                f32x4::transpose(std::array::from_fn(|i| from[4 * row_half + i][lane_half]));
-            for (i, lanes) in quarter.into_iter().enumerate() {
-                to[4 * lane_half + i][row_half] = lanes;
-            }
-        }
-    }
-}
-
-pub fn sum(lanes: f32x4) -> f64 {
-    lanes.to_array().into_iter().map(f64::from).sum()
 }

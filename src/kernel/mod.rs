@@ -8,8 +8,10 @@
 
 mod lanes;
 mod products;
+mod rows;
 mod shard;
 mod sums;
+mod tile;
 mod weights;
 
 #[cfg(feature = "bench")]

@@ -2,31 +2,23 @@
 
 use std::ops::Range;
 
-use bytemuck::{cast_slice, cast_slice_mut};
-use wide::f32x4;
-
-use super::lanes::{self, Row, WIDTH, ZERO_ROW, activate, multiply_add};
+use super::lanes::{BLOCK, Row, ZERO_ROW, activate, numbers, numbers_mut};
 use super::products::OuterSum;
+use super::rows;
 use super::sums::{Activity, Sums};
 use super::weights::Weights;
 use crate::model::{Decoder, Shape};
-
-/// A block of examples goes through all the steps of a pass while it is in cache.
-const BLOCK_PANELS: usize = 32;
 
 pub struct Shard {
     shape: Shape,
     count: usize,
     weights: Weights,
-    /// Panels of x and a2, for all examples. Lanes past the last example are zero.
+    /// The rows of x and a2, block after block. Lanes past the last example are zero.
     x: Vec<Row>,
     a2: Vec<Row>,
-    /// Panels of δ3 and δ2, for one block.
+    /// The rows of δ3 and δ2, for one block.
     delta3: Vec<Row>,
     delta2: Vec<Row>,
-    scratch: [[Row; WIDTH]; BLOCK_PANELS],
-    /// A block's sum for each row, on its way into an f64 total.
-    row_sums: Vec<f32x4>,
     activity: Activity,
     squared_error: f64,
     w1_sum: OuterSum,
@@ -47,17 +39,15 @@ impl Shard {
     pub fn with_room_for(shape: Shape, count: usize) -> Self {
         let weights = Weights::zeros(shape);
         let (units, pixels) = (weights.unit_rows, weights.pixel_rows);
-        let panels = count.div_ceil(WIDTH);
+        let blocks = count.div_ceil(BLOCK);
         Self {
             shape,
             count,
             weights,
-            x: vec![ZERO_ROW; panels * pixels],
-            a2: vec![ZERO_ROW; panels * units],
-            delta3: vec![ZERO_ROW; BLOCK_PANELS * pixels],
-            delta2: vec![ZERO_ROW; BLOCK_PANELS * units],
-            scratch: [[ZERO_ROW; WIDTH]; BLOCK_PANELS],
-            row_sums: vec![f32x4::ZERO; units.max(pixels)],
+            x: vec![ZERO_ROW; blocks * pixels],
+            a2: vec![ZERO_ROW; blocks * units],
+            delta3: vec![ZERO_ROW; pixels],
+            delta2: vec![ZERO_ROW; units],
             activity: Activity::zeros(shape.hidden, count),
             squared_error: 0.0,
             w1_sum: OuterSum::zeros(units, pixels),
@@ -69,11 +59,11 @@ impl Shard {
 
     /// Sets the examples from number `first` on.
     pub fn store(&mut self, first: usize, examples: &[f32]) {
-        let rows: &mut [[f32; WIDTH]] = cast_slice_mut(&mut self.x);
+        let rows = numbers_mut(&mut self.x);
         for (index, example) in (first..self.count).zip(examples.chunks_exact(self.shape.visible)) {
-            let panel = &mut rows[index / WIDTH * self.weights.pixel_rows..];
-            for (row, &value) in panel.iter_mut().zip(example) {
-                row[index % WIDTH] = value;
+            let block = &mut rows[index / BLOCK * self.weights.pixel_rows..];
+            for (row, &value) in block.iter_mut().zip(example) {
+                row[index % BLOCK] = value;
             }
         }
     }
@@ -84,7 +74,7 @@ impl Shard {
 
     /// A pass may be run a few blocks at a time, so that a long one can be interrupted.
     pub fn block_count(&self) -> usize {
-        self.count.div_ceil(WIDTH * BLOCK_PANELS)
+        self.count.div_ceil(BLOCK)
     }
 
     /// Starts an evaluation at `theta`.
@@ -96,7 +86,7 @@ impl Shard {
     /// The first pass: a2 = f(W1 x + b1).
     pub fn encode(&mut self, blocks: Range<usize>) {
         for block in blocks {
-            self.encode_block(self.panels(block));
+            self.encode_block(block);
         }
     }
 
@@ -117,7 +107,7 @@ impl Shard {
     /// The second pass: a3, δ3, δ2 and the sums of the gradient.
     pub fn backpropagate(&mut self, blocks: Range<usize>) {
         for block in blocks {
-            self.backpropagate_block(self.panels(block));
+            self.backpropagate_block(block);
         }
     }
 
@@ -142,146 +132,82 @@ impl Shard {
 
     /// a2 after the first pass, one example after another.
     pub fn activations(&self) -> Vec<f32> {
-        by_example(
-            &self.a2,
-            self.weights.unit_rows,
-            self.shape.hidden,
-            self.count,
-        )
+        let mut values = Vec::with_capacity(self.count * self.shape.hidden);
+        for (block, a2) in self.a2.chunks_exact(self.weights.unit_rows).enumerate() {
+            append_examples(
+                &mut values,
+                &a2[..self.shape.hidden],
+                self.examples_in(block),
+            );
+        }
+        values
     }
 
     /// a3 after the first pass, one example after another.
-    pub fn reconstructions(&self) -> Vec<f32> {
-        let mut a3 = vec![ZERO_ROW; self.x.len()];
-        self.weights
-            .decoder
-            .multiply(&self.a2, self.weights.unit_rows, &mut a3);
-        if self.shape.decoder == Decoder::Sigmoid {
-            activate(&mut a3);
+    pub fn reconstructions(&mut self) -> Vec<f32> {
+        let mut values = Vec::with_capacity(self.count * self.shape.visible);
+        for block in 0..self.block_count() {
+            self.decode_block(block);
+            append_examples(
+                &mut values,
+                &self.delta3[..self.shape.visible],
+                self.examples_in(block),
+            );
         }
-        by_example(&a3, self.weights.pixel_rows, self.shape.visible, self.count)
+        values
     }
 
-    fn panels(&self, block: usize) -> Range<usize> {
-        block * BLOCK_PANELS..((block + 1) * BLOCK_PANELS).min(self.count.div_ceil(WIDTH))
+    fn examples_in(&self, block: usize) -> usize {
+        (self.count - block * BLOCK).min(BLOCK)
     }
 
     // A wasm engine swaps in optimised code only between calls, so each block is a call.
     #[inline(never)]
-    fn encode_block(&mut self, panels: Range<usize>) {
-        let (units, pixels) = (self.weights.unit_rows, self.weights.pixel_rows);
-        let x = &self.x[panels.start * pixels..panels.end * pixels];
-        let a2 = &mut self.a2[panels.start * units..panels.end * units];
-        self.weights.encoder.multiply(x, pixels, a2);
+    fn encode_block(&mut self, block: usize) {
+        let examples = self.examples_in(block);
+        let x = &self.x[rows_of(block, self.weights.pixel_rows)];
+        let a2 = &mut self.a2[rows_of(block, self.weights.unit_rows)];
+        self.weights.encoder.multiply(x, a2);
+        let a2 = &mut a2[..self.shape.hidden];
+        activate(a2);
+        rows::clear_from(examples, a2);
+        rows::tally(a2, &mut self.activity.totals, &mut self.activity.peaks);
+    }
 
-        for (panel, rows) in panels.zip(a2.chunks_exact_mut(units)) {
-            let rows = &mut rows[..self.shape.hidden];
-            activate(rows);
-            clear_lanes_from(self.count - panel * WIDTH, rows);
+    /// Leaves a3 in `delta3`.
+    fn decode_block(&mut self, block: usize) {
+        let examples = self.examples_in(block);
+        let a2 = &self.a2[rows_of(block, self.weights.unit_rows)];
+        self.weights.decoder.multiply(a2, &mut self.delta3);
+        let a3 = &mut self.delta3[..self.shape.visible];
+        if self.shape.decoder == Decoder::Sigmoid {
+            activate(a3);
         }
-        for unit in 0..self.shape.hidden {
-            let (mut total, mut peak) = (f32x4::ZERO, f32x4::ZERO);
-            for [left, right] in a2.chunks_exact(units).map(|panel| panel[unit]) {
-                total += left + right;
-                peak = peak.fast_max(left.fast_max(right));
-            }
-            self.activity.totals[unit] += lanes::sum(total);
-            for lane in peak.to_array().map(f64::from) {
-                if lane > self.activity.peaks[unit] {
-                    self.activity.peaks[unit] = lane;
-                }
-            }
-        }
+        rows::clear_from(examples, a3);
     }
 
     #[inline(never)]
-    fn backpropagate_block(&mut self, panels: Range<usize>) {
-        let (units, pixels) = (self.weights.unit_rows, self.weights.pixel_rows);
-        let x = &self.x[panels.start * pixels..panels.end * pixels];
-        let a2 = &self.a2[panels.start * units..panels.end * units];
-        let delta3 = &mut self.delta3[..x.len()];
-        let delta2 = &mut self.delta2[..a2.len()];
-
-        // z3 becomes a3, and then δ3, in place.
-        self.weights.decoder.multiply(a2, units, delta3);
-        let pairs = delta3.chunks_exact_mut(pixels).zip(x.chunks_exact(pixels));
-        for (panel, (rows, x)) in panels.zip(pairs) {
-            let rows = &mut rows[..self.shape.visible];
-            if self.shape.decoder == Decoder::Sigmoid {
-                activate(rows);
-            }
-            clear_lanes_from(self.count - panel * WIDTH, rows);
-            self.squared_error += match self.shape.decoder {
-                Decoder::Sigmoid => {
-                    output_deltas(rows, x, &mut self.row_sums, |error, a| error * slope(a))
-                }
-                Decoder::Linear => output_deltas(rows, x, &mut self.row_sums, |error, _| error),
-            };
-        }
-        carry(&mut self.row_sums, &mut self.b2_sum);
-
-        self.weights.backward.multiply(delta3, pixels, delta2);
-        for (rows, a2) in delta2.chunks_exact_mut(units).zip(a2.chunks_exact(units)) {
-            for ((row, a), sum) in rows.iter_mut().zip(a2).zip(&mut self.row_sums) {
-                *row = [row[0] * slope(a[0]), row[1] * slope(a[1])];
-                *sum += row[0] + row[1];
-            }
-        }
-        carry(&mut self.row_sums, &mut self.b1_sum);
-
-        self.w2_sum.add(a2, delta3, &mut self.scratch);
-        self.w1_sum.add(delta2, x, &mut self.scratch);
+    fn backpropagate_block(&mut self, block: usize) {
+        self.decode_block(block);
+        let x = &self.x[rows_of(block, self.weights.pixel_rows)];
+        let a2 = &self.a2[rows_of(block, self.weights.unit_rows)];
+        self.squared_error +=
+            rows::output_deltas(self.shape.decoder, &mut self.delta3, x, &mut self.b2_sum);
+        self.weights
+            .backward
+            .multiply(&self.delta3, &mut self.delta2);
+        rows::hidden_deltas(&mut self.delta2, a2, &mut self.b1_sum);
+        self.w2_sum.add(a2, &self.delta3);
+        self.w1_sum.add(&self.delta2, x);
     }
 }
 
-#[inline(always)]
-fn slope(activation: f32x4) -> f32x4 {
-    multiply_add(-activation, activation, activation)
+fn rows_of(block: usize, rows_per_block: usize) -> Range<usize> {
+    block * rows_per_block..(block + 1) * rows_per_block
 }
 
-/// Turns a panel of a3 into δ3, adds that to `sums`, and returns the panel's squared error.
-#[inline(always)]
-fn output_deltas(
-    a3: &mut [Row],
-    x: &[Row],
-    sums: &mut [f32x4],
-    delta: impl Fn(f32x4, f32x4) -> f32x4,
-) -> f64 {
-    let mut squares = ZERO_ROW;
-    for ((row, x), sum) in a3.iter_mut().zip(x).zip(sums) {
-        for half in 0..2 {
-            let error = row[half] - x[half];
-            squares[half] = multiply_add(error, error, squares[half]);
-            row[half] = delta(error, row[half]);
-        }
-        *sum += row[0] + row[1];
+fn append_examples(values: &mut Vec<f32>, rows: &[Row], examples: usize) {
+    for example in 0..examples {
+        values.extend(numbers(rows).iter().map(|row| row[example]));
     }
-    lanes::sum(squares[0]) + lanes::sum(squares[1])
-}
-
-/// The last panel may hold fewer than eight examples. Its other lanes must add nothing to any sum.
-fn clear_lanes_from(examples: usize, rows: &mut [Row]) {
-    if examples < WIDTH {
-        for row in cast_slice_mut::<_, [f32; WIDTH]>(rows) {
-            row[examples..].fill(0.0);
-        }
-    }
-}
-
-fn carry(block_sums: &mut [f32x4], totals: &mut [f64]) {
-    for (total, sum) in totals.iter_mut().zip(&*block_sums) {
-        *total += lanes::sum(*sum);
-    }
-    block_sums.fill(f32x4::ZERO);
-}
-
-/// The first `size` rows of each panel, regrouped into `count` examples.
-fn by_example(panels: &[Row], panel_rows: usize, size: usize, count: usize) -> Vec<f32> {
-    let rows: &[[f32; WIDTH]] = cast_slice(panels);
-    let mut values = Vec::with_capacity(count * size);
-    for index in 0..count {
-        let panel = &rows[index / WIDTH * panel_rows..][..size];
-        values.extend(panel.iter().map(|row| row[index % WIDTH]));
-    }
-    values
 }

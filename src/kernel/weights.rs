@@ -2,7 +2,6 @@
 
 use ndarray::{ArrayView1, ArrayView2};
 
-use super::lanes::WIDTH;
 use super::products::{PIXEL_TILE, Strips, UNIT_TILE};
 use crate::model::Shape;
 
@@ -25,7 +24,7 @@ pub struct Weights {
 impl Weights {
     pub fn zeros(shape: Shape) -> Self {
         let unit_rows = shape.hidden.next_multiple_of(UNIT_TILE);
-        let pixel_rows = shape.visible.next_multiple_of(WIDTH);
+        let pixel_rows = shape.visible.next_multiple_of(PIXEL_TILE);
         Self {
             unit_rows,
             pixel_rows,
