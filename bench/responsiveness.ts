@@ -8,11 +8,21 @@ const MOVES = 150;
 export async function responsiveness(page: Page, siteUrl: string): Promise<Figure[]> {
   await page.goto(siteUrl);
   await page.waitForSelector('#status[data-state="training"]', { state: "attached" });
-  // As text, since the TypeScript loader adds helpers to functions that the page does not have.
+  // The TypeScript loader wraps inner functions in this helper, which the page lacks.
   await page.evaluate("globalThis.__name = (value) => value");
   const { delays, longTasks } = await page.evaluate(drag, MOVES);
   return [
-    { name: "slider to painted frame, median", value: median(delays), unit: "ms" },
+    {
+      name: "slider to painted frame, median",
+      value: median(delays),
+      unit: "ms",
+      target: { atMost: 50 },
+    },
+    {
+      name: "moves answered within 50 ms",
+      value: (100 * delays.filter((ms) => ms < 50).length) / MOVES,
+      unit: "%",
+    },
     {
       name: "slider to painted frame, slowest",
       value: Math.max(...delays),

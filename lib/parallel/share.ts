@@ -11,7 +11,7 @@ export interface Passes {
 }
 
 /** How long the thread may go without hearing messages. */
-const DEAF_MS = 10;
+const DEAF_MS = 3;
 
 export class Share implements Passes {
   readonly #shard: Shard;
