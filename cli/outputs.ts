@@ -37,6 +37,10 @@ export async function writeOutput(path: string, bytes: Uint8Array): Promise<void
   note(`Wrote ${path}.`);
 }
 
+export async function isSameFile(one: string, other: string): Promise<boolean> {
+  return (await followLinks(one)) === (await followLinks(other));
+}
+
 function followLinks(path: string): Promise<string> {
   return realpath(path).catch(() => resolve(path));
 }

@@ -2,9 +2,15 @@
 
 import { setImmediate } from "node:timers/promises";
 import { Training } from "../lib/training.ts";
-import type { HistoryPoint, Model, StopReason, Units } from "../lib/types.ts";
+import type { Dataset, HistoryPoint, Model, Settings, StopReason, Units } from "../lib/types.ts";
 import { progress } from "./terminal.ts";
-import type { Plan } from "./train-plan.ts";
+
+export interface Plan {
+  dataset: Dataset;
+  settings: Settings;
+  theta?: Float64Array;
+  history: HistoryPoint[];
+}
 
 export interface Outcome {
   model: Model;

@@ -1,52 +1,79 @@
 /** From files and flags to the examples, settings and starting point of a run. */
 
+import { settleTheta } from "../lib/files/bare-theta.ts";
+import { counted } from "../lib/files/describe.ts";
 import { readFiles, runFromTheta } from "../lib/files/index.ts";
 import type { BareTheta, FileInput, Reading } from "../lib/files/types.ts";
 import { prepare } from "../lib/prepare.ts";
 import { loadPresetSource } from "../lib/presets.ts";
-import { reusePreparation } from "../lib/reuse-preparation.ts";
-import { presetSettings } from "../lib/settings.ts";
-import type { Dataset, HistoryPoint, SavedRun, Settings, Source } from "../lib/types.ts";
+import { presetFitting, presetSettings } from "../lib/settings.ts";
+import type { PresetName, Settings, Shape, Source } from "../lib/types.ts";
 import { fileInputs } from "./inputs.ts";
 import { note, progress } from "./terminal.ts";
 import { givenChoices, givenSettings, type TrainFlags } from "./train-flags.ts";
+import type { Plan } from "./train-loop.ts";
+import { noteOtherData, resume } from "./train-resume.ts";
 
-export interface Plan {
-  dataset: Dataset;
-  settings: Settings;
-  theta?: Float64Array;
-  history: HistoryPoint[];
-}
-
-/** A saved preparation no longer applies once one of these changes. */
-const PREPARING_SETTINGS = ["whitening", "patch", "channels", "resolution"] as const;
+const SHAPES_TO_LIST = 5;
 
 export async function planRun(inputs: FileInput[], flags: TrainFlags): Promise<Plan> {
   const given = givenSettings(flags);
-  const defaults = { ...presetSettings(given.preset ?? "natural"), ...given };
+  const settingsOf = (preset: PresetName) => ({ ...presetSettings(preset), ...given });
+  const defaults = settingsOf(given.preset ?? "natural");
+  const { data, run, theta, modelFile } = await readInputs(inputs, flags, defaults);
 
+  const sourceOf = async (preset: PresetName) => {
+    note(data?.description ?? `Using the bundled data of the ${preset} preset.`);
+    return data?.source ?? loadPresetSource(preset);
+  };
+  let source: Source;
+  let plan: Plan;
+  if (run) {
+    note(`Going on from the model in ${modelFile}.`);
+    source = await sourceOf(given.preset ?? run.settings.preset);
+    plan = await resume(run, source, flags, true);
+    await noteOtherData(run, plan, flags, data === null);
+  } else if (theta) {
+    const shape = shapeOf(theta, data?.source, defaults, given);
+    note(`${modelFile}: ${settleTheta(theta, [shape.visible], {}).description}`);
+    const preset = given.preset ?? (data ? "natural" : presetFitting(shape.visible));
+    source = await sourceOf(preset);
+    const opened = runFromTheta(theta, shape, settingsOf(preset));
+    plan = await resume(opened, source, flags, theta.zca !== null);
+  } else {
+    source = await sourceOf(defaults.preset);
+    plan = { dataset: await prepare(source, defaults), settings: defaults, history: [] };
+  }
+
+  if (source.kind === "examples" && plan.dataset.count < source.count) {
+    const [used, all] = [plan.dataset.count.toLocaleString("en"), counted(source.count, "example")];
+    note(`Using the first ${used} of ${all}; --examples sets how many.`);
+  }
+  return plan;
+}
+
+/** The model is that of `--from`, or else one among the files. */
+async function readInputs(
+  inputs: FileInput[],
+  flags: TrainFlags,
+  defaults: Settings,
+): Promise<Pick<Reading, "data" | "run" | "theta" | "modelFile">> {
   const opened = flags.from === undefined ? null : await readModel(flags.from, flags, defaults);
+  if (inputs.length === 0) return opened ?? { data: null, run: null, theta: null, modelFile: null };
+
   const visible = (opened?.run?.model ?? opened?.theta?.shape)?.visible;
-  const patch = given.patch ?? opened?.run?.settings.patch ?? defaults.patch;
-  const brought = inputs.length > 0 ? await read(inputs, flags, { patch, visible }) : null;
-  if (opened && brought && !brought.data) throw new Error("The files hold a model, but no data.");
-
-  const { run, theta } = opened ?? brought ?? {};
-  const data = brought?.data ?? opened?.data;
-  const preset = given.preset ?? run?.settings.preset ?? defaults.preset;
-  note(data?.description ?? `Using the bundled data of the ${preset} preset.`);
-  const source = data?.source ?? (await loadPresetSource(preset));
-
-  if (run) return resume(run, source, given, true);
-  if (!theta) return { dataset: await prepare(source, defaults), settings: defaults, history: [] };
-  note(theta.description);
-  const shape = shapeOf(theta, source, defaults, given);
-  return resume(runFromTheta(theta, shape, defaults), source, given, theta.zca !== null);
+  const patch = flags.patch ?? opened?.run?.settings.patch ?? defaults.patch;
+  const brought = await read(inputs, flags, { patch, visible });
+  if (!brought.data && (opened || !brought.modelFile)) throw new Error("The files hold no data.");
+  if (!opened) return brought;
+  if (brought.modelFile)
+    note(`Passed over the model in ${brought.modelFile}: --from names another.`);
+  return { ...opened, data: brought.data };
 }
 
 async function readModel(path: string, flags: TrainFlags, { patch }: Settings): Promise<Reading> {
   const reading = await read(await fileInputs([path]), flags, { patch });
-  if (!reading.run && !reading.theta) throw new Error(`${path} holds neither a model nor a θ.`);
+  if (!reading.modelFile) throw new Error(`${path} holds neither a model nor a θ.`);
   return reading;
 }
 
@@ -67,44 +94,26 @@ async function read(
 }
 
 /** A bare θ fits several networks. The file itself, `--hidden` or the data picks one. */
-function shapeOf(theta: BareTheta, source: Source, defaults: Settings, given: Partial<Settings>) {
-  const { patch, channels } = defaults;
-  const visible = source.kind === "examples" ? source.visible : patch * patch * channels;
+function shapeOf(
+  theta: BareTheta,
+  source: Source | undefined,
+  { patch, channels }: Settings,
+  given: Partial<Settings>,
+): Shape {
+  const visible = source?.kind === "examples" ? source.visible : patch * patch * channels;
   const shape =
     theta.shape ??
     theta.shapes.find((fit) =>
       given.hidden ? fit.hidden === given.hidden : fit.visible === visible,
     );
   if (!shape) {
-    const fits = theta.shapes.slice(0, 5).map((fit) => `${fit.visible} → ${fit.hidden}`);
-    throw new Error(`This θ fits ${fits.join(" or ")}: choose with --hidden, or give its data.`);
-  }
-  return shape;
-}
-
-async function resume(
-  run: SavedRun,
-  source: Source,
-  given: Partial<Settings>,
-  knowsPreparation: boolean,
-): Promise<Plan> {
-  const { model, history } = run;
-  for (const name of ["hidden", "decoder"] as const) {
-    if (given[name] !== undefined && given[name] !== model[name]) {
-      throw new Error(`--${name} ${given[name]} does not fit the model, which has ${model[name]}.`);
-    }
-  }
-  const settings = { ...run.settings, ...given };
-  const reuse =
-    knowsPreparation && PREPARING_SETTINGS.every((name) => settings[name] === run.settings[name]);
-  const preparation = reuse ? reusePreparation(run.preparation, source) : undefined;
-  const dataset = await prepare(source, settings, { preparation });
-  if (dataset.visible !== model.visible) {
+    const fits = theta.shapes
+      .slice(0, SHAPES_TO_LIST)
+      .map((fit) => `${fit.visible} → ${fit.hidden}`);
+    const misfit = given.hidden ? `${given.hidden} hidden units` : `examples of ${visible} values`;
     throw new Error(
-      `The model takes examples of ${model.visible} values, but this data has ${dataset.visible}.`,
+      `This θ fits ${fits.join(" or ")}, but not ${misfit}: give its data, or choose with --hidden.`,
     );
   }
-  // The filters of a model that was trained row by row stay upright on patches.
-  const tile = source.kind === "images" ? run.tile : dataset.tile;
-  return { dataset: { ...dataset, tile }, settings, theta: model.theta, history };
+  return shape;
 }

@@ -1,17 +1,17 @@
 /** `sparse-autoencoder train` */
 
 import { Command } from "commander";
+import { counted } from "../lib/files/describe.ts";
 import { writeMatrix, writePng, writeRun } from "../lib/files/index.ts";
-import { drawTiles, filterWeights, tileLayout } from "../lib/tiles.ts";
+import { filtersPicture } from "../lib/tiles.ts";
 import { fileInputs } from "./inputs.ts";
 import { checkOutputs, writeOutput } from "./outputs.ts";
 import { note } from "./terminal.ts";
 import { addTrainFlags, type TrainFlags } from "./train-flags.ts";
-import { type Outcome, runTraining } from "./train-loop.ts";
-import { type Plan, planRun } from "./train-plan.ts";
+import { type Outcome, type Plan, runTraining } from "./train-loop.ts";
+import { planRun } from "./train-plan.ts";
 
 const EXIT_CODES = { SIGINT: 130, SIGTERM: 143 };
-const PICTURE_WIDTH = 600;
 
 const STOP_WORDS: Record<Outcome["stop"], string> = {
   "flat-gradient": "Converged",
@@ -65,13 +65,7 @@ async function save(plan: Plan, outcome: Outcome, flags: TrainFlags): Promise<vo
     await writeOutput(flags.out.path, await writeRun(run, flags.out.format));
   }
   if (flags.filters) {
-    const zoom = Math.ceil(PICTURE_WIDTH / tileLayout(model.hidden, tile).width);
-    const picture = drawTiles(filterWeights(model, preparation), model.visible, tile, {
-      zoom,
-      gap: zoom,
-      flat: outcome.units.collapsed,
-      background: [0, 0, 0, 255],
-    });
+    const picture = filtersPicture(model, outcome.units, dataset);
     await writeOutput(flags.filters, await writePng(picture));
   }
   if (flags.saveData) await writeOutput(flags.saveData, await writeMatrix(dataset));
@@ -82,8 +76,8 @@ function report({ dataset, settings }: Plan, outcome: Outcome, json = false): vo
   const { visible, hidden } = outcome.model;
   const { total: cost, reconstruction, decay, sparsity } = point;
   const collapsed = outcome.units.collapsed.filter(Boolean).length;
-  const summary = `${STOP_WORDS[stop]}: cost ${cost.toFixed(6)} after ${iterations} iterations and ${evaluations} evaluations.`;
-  note(summary);
+  const effort = `${counted(iterations, "iteration")} and ${counted(evaluations, "evaluation")}`;
+  note(`${STOP_WORDS[stop]}: cost ${cost.toFixed(6)} after ${effort}.`);
   if (collapsed > 0)
     note(`${collapsed} of ${hidden} units have collapsed: try a smaller λ or a larger ρ.`);
   const result = {

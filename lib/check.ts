@@ -1,7 +1,7 @@
 /** Checks a learner's own cost and gradient from a saved workspace. Their code is never run. */
 
 import { withFiles } from "./files/module.ts";
-import { bytesOf, release } from "./files/read-file.ts";
+import { bytesOf, withOpenFile } from "./files/open-file.ts";
 import type { FileInput, ModelFormat } from "./files/types.ts";
 import type { Penalties, Shape, Tile } from "./types.ts";
 
@@ -68,17 +68,9 @@ export async function checkWorkspace(input: FileInput): Promise<CheckReport> {
   return withFiles(input.name, (files) => files.checkWorkspace(bytes));
 }
 
-/** Whether a file holds weights with a cost or a gradient beside them. Throws if it is unreadable. */
+/** Whether a file holds two of weights, a cost and a gradient. Throws if it is unreadable. */
 export async function isWorkspace(input: FileInput): Promise<boolean> {
-  const bytes = await bytesOf(input);
-  return withFiles(input.name, (files) => {
-    const file = new files.OpenFile(bytes);
-    try {
-      return file.isWorkspace();
-    } finally {
-      release(file);
-    }
-  });
+  return withOpenFile(input.name, await bytesOf(input), (file) => file.isWorkspace());
 }
 
 /** A small problem on which every known mistake shows, as the bytes of a file. */

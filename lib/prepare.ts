@@ -1,5 +1,6 @@
 /** From a source to the examples that training sees. */
 
+import { isDecorrelated } from "./reuse-preparation.ts";
 import { checkSettings } from "./settings.ts";
 import type {
   Dataset,
@@ -12,6 +13,7 @@ import type {
   Source,
   Tile,
 } from "./types.ts";
+import { checkFinite, checkWhole } from "./validate.ts";
 import { type Engine, loadEngine } from "./wasm.ts";
 
 export interface PrepareOptions {
@@ -49,9 +51,9 @@ export async function prepare(
     source.kind === "images"
       ? cutPatches(engine, source, { ...settings, examples: wanted }, spectrum, heldOut)
       : takeExamples(source, heldOut ? settings.examples : 0, wanted);
-  requireFinite(drawn);
+  checkFinite(drawn);
   if (saved) {
-    applyInPlace(engine, drawn, saved);
+    if (!isDecorrelated(source, saved)) applyInPlace(engine, drawn, saved);
     return { ...drawn, preparation: saved };
   }
   const zca = settings.whitening === "zca";
@@ -79,9 +81,10 @@ export async function applyPreparation(
   examples: Examples,
   preparation: Preparation,
 ): Promise<Examples> {
-  const { visible, count } = requireWhole(examples);
+  checkWhole(examples);
+  const { visible, count } = examples;
   const copy = { visible, count, values: examples.values.slice() };
-  requireFinite(copy);
+  checkFinite(copy);
   applyInPlace(await loadEngine(), copy, preparation);
   return copy;
 }
@@ -141,7 +144,8 @@ function cutPatches(
 
 /** Examples are taken in order, as the exercise takes the first 10,000 digits. */
 function takeExamples(source: ExampleSource, first: number, most: number): Drawn {
-  const { visible, tile } = requireWhole(source);
+  checkWhole(source);
+  const { visible, tile } = source;
   const count = Math.max(0, Math.min(most, source.count - first));
   const values = allocate(visible, count);
   values.set(source.values.subarray(first * visible, (first + count) * visible));
@@ -159,18 +163,6 @@ function allocate(visible: number, count: number): Float32Array {
     return new Float32Array(visible * count);
   } catch (cause) {
     throw new Error(`${need}, which is not free: ${advice}.`, { cause });
-  }
-}
-
-function requireWhole<T extends Examples>(examples: T): T {
-  const { visible, count, values } = examples;
-  if (visible >= 1 && values.length === visible * count) return examples;
-  throw new Error(`${values.length} values are not ${count} examples of ${visible} each.`);
-}
-
-function requireFinite({ values }: Examples): void {
-  for (let i = 0; i < values.length; i++) {
-    if (!Number.isFinite(values[i])) throw new Error("The data holds a NaN or an infinite value.");
   }
 }
 
@@ -192,7 +184,7 @@ function applyInPlace(
 
 function divide({ values }: Examples, divisor: number): void {
   if (divisor === 1) return;
-  for (let i = 0; i < values.length; i++) values[i] = (values[i] ?? 0) / divisor;
+  for (let i = 0; i < values.length; i++) values[i] /= divisor;
 }
 
 function normalise(engine: Engine, { visible, values }: Examples): number {

@@ -221,6 +221,15 @@ export function presetSettings(preset: PresetName): Settings {
   return { ...NATURAL, ...DIFFERENCES_FROM_NATURAL[preset], preset };
 }
 
+/** The experiment whose examples have this many values, or else the first. */
+export function presetFitting(visible: number): PresetName {
+  const fits = (preset: PresetName) => {
+    const { patch, channels } = presetSettings(preset);
+    return patch * patch * channels === visible;
+  };
+  return (Object.keys(DIFFERENCES_FROM_NATURAL) as PresetName[]).find(fits) ?? "natural";
+}
+
 export function settingNamed(name: SettingName): Setting {
   const setting = SETTINGS.find((entry) => entry.name === name);
   if (!setting) throw new Error(`There is no setting named "${name}".`);

@@ -1,6 +1,6 @@
 /** Pixels for filters and examples, with no canvas: the page and the command draw the same mosaic. */
 
-import type { Model, Preparation, Tile } from "./types.ts";
+import type { Dataset, Model, Preparation, Tile, Units } from "./types.ts";
 
 export interface Raster {
   width: number;
@@ -37,6 +37,23 @@ export interface Layout {
 }
 
 const MID_GREY = 128;
+/** Saved filters are enlarged by whole pixels until the picture is about this wide. */
+const PICTURE_WIDTH = 1000;
+
+/** The picture of the filters that is saved as a PNG. */
+export function filtersPicture(
+  model: Model,
+  { collapsed }: Units,
+  { tile, preparation }: Pick<Dataset, "tile" | "preparation">,
+): Raster {
+  const zoom = Math.max(1, Math.floor(PICTURE_WIDTH / tileLayout(model.hidden, tile).width));
+  return drawTiles(filterWeights(model, preparation), model.visible, tile, {
+    zoom,
+    gap: Math.ceil(zoom / 2),
+    flat: collapsed,
+    background: [255, 255, 255, 255],
+  });
+}
 
 /** What each unit computes on unwhitened pixels: h rows of v, W1·ZCA where there is a ZCA. */
 export function filterWeights(model: Model, preparation: Preparation): Float32Array {

@@ -1,5 +1,6 @@
 /** Checks a caller's numbers before they reach the engine, which trusts them. */
 
+import { parameterCount } from "./theta-layout.ts";
 import type { Examples, Model, Penalties, Shape } from "./types.ts";
 
 // With the optimiser's memory, these two stay within the 4 GB that WebAssembly can address.
@@ -30,7 +31,7 @@ export function checkMemory({ visible, hidden }: Shape, count: number): void {
 export function checkModel(model: Model): void {
   checkShape(model);
   const { visible, hidden, theta } = model;
-  const expected = 2 * visible * hidden + hidden + visible;
+  const expected = parameterCount(model);
   if (theta.length !== expected) {
     throw new Error(
       `θ has ${theta.length} entries, but a ${visible} → ${hidden} model needs ${expected}.`,
@@ -40,21 +41,28 @@ export function checkModel(model: Model): void {
   if (bad >= 0) throw new Error(`Entry ${bad + 1} of θ is ${theta[bad]}.`);
 }
 
-export function checkExamples({ visible, count, values }: Examples, shape: Shape): void {
+export function checkExamples(examples: Examples, shape: Shape): void {
+  const { visible, count } = examples;
   if (visible !== shape.visible) {
     throw new Error(
       `The examples have ${visible} values each, but the model takes ${shape.visible}.`,
     );
   }
-  if (values.length !== visible * count) {
-    throw new Error(`${values.length} values are not ${count} examples of ${visible}.`);
-  }
-  if (values.length === 0) throw new Error("There are no examples.");
+  checkWhole(examples);
+  if (count === 0) throw new Error("There are no examples.");
   checkMemory(shape, count);
-  const bad = firstNotFinite(values);
-  if (bad >= 0) {
-    throw new Error(`Example ${Math.floor(bad / visible) + 1} holds ${values[bad]}.`);
+  checkFinite(examples);
+}
+
+export function checkWhole({ visible, count, values }: Examples): void {
+  if (!(visible >= 1 && values.length === visible * count)) {
+    throw new Error(`${values.length} values are not ${count} examples of ${visible} each.`);
   }
+}
+
+export function checkFinite({ visible, values }: Examples): void {
+  const bad = firstNotFinite(values);
+  if (bad >= 0) throw new Error(`Example ${Math.floor(bad / visible) + 1} holds ${values[bad]}.`);
 }
 
 /** What the formulas need. The sliders' ranges are narrower. */

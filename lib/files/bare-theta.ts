@@ -1,10 +1,10 @@
 /** Weights from someone's own run, which come with no settings and often with no sizes. */
 
 import { checkSettings, type NumberSetting, settingNamed } from "../settings.ts";
+import { byColumns, parameterCount, type Sizes, sizesWith, symmetry } from "../theta-layout.ts";
 import type { SavedRun, Settings, Shape, Tile } from "../types.ts";
 import { labelDecision } from "./decisions.ts";
 import { counted } from "./describe.ts";
-import { byColumns, parameterCount, type Sizes, sizesWith, symmetry } from "./theta-layout.ts";
 import type { BareTheta, Choices } from "./types.ts";
 import type { Variables } from "./variables.ts";
 
@@ -28,7 +28,11 @@ export function findTheta(variables: Variables, tileOf: TileOf): BareTheta | nul
     const { width, height, channels } = tileOf(visible);
     return width === height && width * height * channels === visible;
   };
-  const likelihood = (sizes: Sizes) => 2 * Number(isPicture(sizes)) + symmetry(values, sizes);
+  // Untrained weights have no symmetry, and then a network that compresses is the better guess.
+  const likelihood = (sizes: Sizes) =>
+    2 * Number(isPicture(sizes)) +
+    symmetry(values, sizes) +
+    (TRAINED / 2) * Number(sizes.hidden < sizes.visible);
   const shapes = sizesWith(values.length, mostHidden)
     .filter(
       ({ visible, hidden }) =>
@@ -138,11 +142,12 @@ function likelyLayout(values: Float64Array, sizes: Sizes): Tile["order"] {
 
 /**
  * A run with no history from a bare θ and one of its `shapes`. What θ does not fix comes from
- * `settings`. The preparation is known only if θ came with a ZCA.
+ * `settings`. The decoder and the preparation are known only if θ came with a ZCA.
  */
-export function runFromTheta(theta: BareTheta, shape: Shape, settings: Settings): SavedRun {
+export function runFromTheta(theta: BareTheta, shape: Sizes, settings: Settings): SavedRun {
   const { values, zca } = theta;
-  const { visible, hidden, decoder } = shape;
+  const { visible, hidden } = shape;
+  const decoder = zca ? "linear" : settings.decoder;
   const tile =
     theta.tiles[
       theta.shapes.findIndex((other) => other.visible === visible && other.hidden === hidden)

@@ -19,7 +19,9 @@ export interface ArraysSummary {
 }
 
 export type Summary =
-  { kind: "photograph"; image: Image } | { kind: "foreign"; reason: string } | ArraysSummary;
+  | { kind: "photograph"; image: Image; hasMorePages: boolean }
+  | { kind: "foreign"; reason: string }
+  | ArraysSummary;
 
 export type Decided = { [Name in keyof Choices]?: { value: string; among: string[] } };
 

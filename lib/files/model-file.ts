@@ -1,10 +1,10 @@
 /** A saved run as named arrays and texts. docs/data-and-formats.md describes the format. */
 
 import { checkSettings, SETTINGS } from "../settings.ts";
+import { blocksOf, parameterCount } from "../theta-layout.ts";
 import type { Preparation, SavedRun, Settings, Shape, Tile } from "../types.ts";
 import type { NamedArray, NamedText } from "./bindings.ts";
 import { HISTORY_COLUMNS, historyFromMatrix, historyToMatrix } from "./history.ts";
-import { blocksOf, parameterCount } from "./theta-layout.ts";
 import type { Variables } from "./variables.ts";
 
 const FORMAT_NAME = "sparse-autoencoder";

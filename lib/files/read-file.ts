@@ -8,10 +8,12 @@ import type { ArraysSummary, Image, Summary } from "./bindings.ts";
 import { LIMITS } from "./limits.ts";
 import { isModelFile, runFromVariables } from "./model-file.ts";
 import { aboutFile, isCrash, withFiles } from "./module.ts";
+import { bytesOf, type OpenFile, withOpenFile } from "./open-file.ts";
 import type { BareTheta, FileInput, ReadOptions } from "./types.ts";
 import { Variables } from "./variables.ts";
 
-type OpenFile = InstanceType<Files["OpenFile"]>;
+const MORE_PAGES =
+  "only its first page was read, so save the pages as separate files or as one array to use all";
 
 export interface FileContents {
   photograph?: Picture;
@@ -32,17 +34,14 @@ export async function readFile(
 ): Promise<FileContents> {
   const { name } = input;
   const bytes = await bytesOf(input);
-  const contents = await withFiles(name, (files) => {
-    const file = new files.OpenFile(bytes);
-    try {
-      const summary: Summary = file.summary;
-      if (summary.kind === "arrays") {
-        return readArrays({ files, file, name, summary }, options, visibles);
-      }
-      return summary.kind === "foreign" ? summary.reason : photographOf(name, summary.image);
-    } finally {
-      release(file);
+  const contents = await withOpenFile(name, bytes, (file, files) => {
+    const summary: Summary = file.summary;
+    if (summary.kind === "foreign") return summary.reason;
+    if (summary.kind === "arrays") {
+      return readArrays({ files, file, name, summary }, options, visibles);
     }
+    const notes = summary.hasMorePages ? [aboutFile(name, MORE_PAGES)] : [];
+    return { ...photographOf(name, summary.image), notes };
   });
   if (typeof contents !== "string") return contents;
 
@@ -54,28 +53,6 @@ export async function readFile(
   return withFiles(name, (files) =>
     photographOf(name, files.photographFromRgba(new Uint8Array(rgba), width, height)),
   );
-}
-
-export async function bytesOf(input: FileInput): Promise<Uint8Array> {
-  if (input.size > LIMITS.fileBytes) {
-    const limit = `${LIMITS.fileBytes >> 20} MiB`;
-    throw new Error(aboutFile(input.name, `the file is larger than the limit of ${limit}`));
-  }
-  try {
-    return await input.bytes();
-  } catch (cause) {
-    const reason = cause instanceof Error ? cause.message : String(cause);
-    throw new Error(aboutFile(input.name, `the file could not be read (${reason})`), { cause });
-  }
-}
-
-/** After a trap the object is still borrowed, and the error of freeing it must not hide the trap. */
-export function release(file: OpenFile): void {
-  try {
-    file.free();
-  } catch {
-    // `withFiles` replaces the whole instance.
-  }
 }
 
 function photographOf(name: string, image: Image): FileContents {

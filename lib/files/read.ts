@@ -1,5 +1,6 @@
 /** Reads a set of files, one at a time, into data and a model. */
 
+import { presetSettings } from "../settings.ts";
 import type { Source } from "../types.ts";
 import { loadFiles } from "../wasm.ts";
 import { settleTheta } from "./bare-theta.ts";
@@ -12,8 +13,6 @@ import { photographsPart } from "./photographs.ts";
 import { type FileContents, readFile } from "./read-file.ts";
 import type { FileInput, Reading, ReadOptions } from "./types.ts";
 
-const DEFAULT_PATCH = 8;
-
 type Outcome = FileContents & { input: FileInput; failure?: string };
 
 /**
@@ -24,7 +23,7 @@ export async function readFiles(
   files: Iterable<FileInput>,
   options: ReadOptions = {},
 ): Promise<Reading> {
-  const { choices = {}, patch = DEFAULT_PATCH, visible } = options;
+  const { choices = {}, patch = presetSettings("natural").patch, visible } = options;
   checkChoices(choices);
   const outcomes = await readAll([...files], options);
   const notes = outcomes.flatMap((outcome) => outcome.notes ?? []);
@@ -55,6 +54,7 @@ export async function readFiles(
     data,
     run: model?.run ?? null,
     theta: model?.theta ? settleTheta(model.theta, visibles, choices) : null,
+    modelFile: model?.input.name ?? null,
     workspace: workspace < 0 ? null : workspace,
     notes: [...passedOver.map((sentence) => `Passed over ${sentence}`), ...notes],
   };

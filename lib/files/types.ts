@@ -79,7 +79,7 @@ export interface DataReading {
 export interface BareTheta {
   /** As in the file. */
   values: Float64Array;
-  /** Every size of network that has this many weights, the likeliest first. */
+  /** Every size of network that has this many weights, the likeliest first. The decoder is a guess. */
   shapes: Shape[];
   /** Fixed by the file, by data read with it or by `visible`. If null, ask which of `shapes`. */
   shape: Shape | null;
@@ -99,12 +99,14 @@ export interface Reading {
   data: DataReading | null;
   run: SavedRun | null;
   theta: BareTheta | null;
+  /** The name of the file that `run` or `theta` came from. */
+  modelFile: string | null;
   /**
-   * The index among the inputs of a learner's workspace: not a model of ours, but weights with a
-   * cost or a gradient beside them, for the checker. Its θ and data are read too, where they can be.
+   * The index among the inputs of a learner's workspace: not a model of ours, but two of weights, a
+   * cost and a gradient, for the checker. Its θ and data are read too, where they can be.
    */
   workspace: number | null;
-  /** One sentence for each file that was passed over. */
+  /** One sentence for each file, or part of one, that was passed over. */
   notes: string[];
 }
 

@@ -1,6 +1,7 @@
 /** Files out: a saved run, the training matrix and pictures. */
 
 import type { Examples, SavedRun } from "../types.ts";
+import { checkWhole } from "../validate.ts";
 import { loadFiles } from "../wasm.ts";
 import { runToVariables } from "./model-file.ts";
 import { withFiles } from "./module.ts";
@@ -17,10 +18,9 @@ export function writeRun(run: SavedRun, format: ModelFormat): Promise<Bytes> {
 }
 
 /** A float32 .npy file of the v×m matrix x. */
-export async function writeMatrix({ visible, count, values }: Examples): Promise<Bytes> {
-  if (values.length !== visible * count) {
-    throw new Error(`${values.length} values are not ${count} examples of ${visible} each.`);
-  }
+export async function writeMatrix(examples: Examples): Promise<Bytes> {
+  checkWhole(examples);
+  const { visible, count, values } = examples;
   // The values may take much of the memory there is, so they do not pass through the module's.
   const header = (await loadFiles()).npyMatrixHeader(visible, count);
   const bytes = new Uint8Array(header.length + values.byteLength);

@@ -40,13 +40,10 @@ impl From<&Array3<f32>> for Image {
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Summary<'a> {
-    Photograph {
-        image: Image,
-    },
+    #[serde(rename_all = "camelCase")]
+    Photograph { image: Image, has_more_pages: bool },
     /// Not ours to read, but perhaps a browser's.
-    Foreign {
-        reason: String,
-    },
+    Foreign { reason: String },
     Arrays {
         shapes: Vec<(&'a str, &'a [usize])>,
         texts: &'a [Text],
@@ -89,6 +86,7 @@ impl OpenFile {
         let summary = match formats::read(bytes) {
             Ok(Contents::Picture(raster)) => Summary::Photograph {
                 image: (&intake::read_photograph(&raster)?).into(),
+                has_more_pages: raster.has_more_pages,
             },
             Ok(Contents::Arrays(found)) => {
                 arrays = found;
@@ -117,11 +115,9 @@ impl OpenFile {
     /// Whether this is a learner's workspace, for the checker.
     #[wasm_bindgen(js_name = isWorkspace)]
     pub fn is_workspace(&self) -> bool {
-        // Anything larger is data, which does not bear on it and is costly to convert.
-        const LONGEST_THETA: usize = 8_000_000;
         let arrays = self.arrays.arrays.iter();
-        let small = arrays.filter(|array| array.shape().iter().product::<usize>() <= LONGEST_THETA);
-        crate::check::is_workspace(&small.map(StoredArray::to_variable).collect::<Vec<_>>())
+        let filled = arrays.filter(|array| !array.shape().contains(&0));
+        crate::check::is_workspace(&filled.map(|array| array.name.as_str()).collect::<Vec<_>>())
     }
 
     /// An array's values, column by column.
@@ -186,6 +182,7 @@ pub fn photograph_from_rgba(
         channels: 4,
         samples: Samples::Bytes(rgba),
         orientation: Orientation::NoTransforms,
+        has_more_pages: false,
     };
     Ok(to_value(&Image::from(&intake::read_photograph(&raster)?))?)
 }

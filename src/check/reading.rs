@@ -76,7 +76,6 @@ pub fn readings<'a>(
                         layout,
                         data,
                         examples_in_rows,
-
                         count: x.ncols(),
                     }),
                 );

@@ -12,7 +12,7 @@ const THETA: &[&str] = &["theta"];
 const TRAINED_THETA: &[&str] = &["opttheta", "thetaopt"];
 const DATA: &[&str] = &["patches", "data", "x", "images", "inputs"];
 const COST: &[&str] = &["cost", "J", "loss"];
-const GRADIENT: &[&str] = &["grad", "gradient", "thetagrad"];
+const GRADIENT: &[&str] = &["grad", "gradient", "grads", "gradients", "thetagrad"];
 const VISIBLE: &[&str] = &["visiblesize", "nvisible", "numvisible", "inputsize"];
 const HIDDEN: &[&str] = &["hiddensize", "nhidden", "numhidden"];
 const LAMBDA: &[&str] = &[
@@ -56,10 +56,15 @@ pub struct Workspace<'a> {
     pub roundings: &'static [Rounding],
 }
 
-/// Whether these are weights with a cost or a gradient beside them.
-pub fn is_workspace(variables: &[Variable]) -> bool {
-    let has = |names| find(variables, names).is_some();
-    (has(THETA) || has(TRAINED_THETA) || has(&["w1"])) && (has(COST) || has(GRADIENT))
+/// Whether variables of these names were saved to be checked. Any two of weights, a cost and a
+/// gradient show that, and the checker then asks for what is missing.
+pub fn is_workspace(saved: &[&str]) -> bool {
+    let has_one = |name: &str| saved.iter().any(|spelling| is_spelling(spelling, name));
+    let has = |names: &[&str]| names.iter().any(|name| has_one(name));
+    let weights = has(THETA) || has(TRAINED_THETA) || has_one("w1");
+    let mut block_names = Block::ALL.into_iter().flat_map(gradient_names);
+    let gradient = has(GRADIENT) || block_names.any(|name| has_one(&name));
+    u8::from(weights) + u8::from(has(COST)) + u8::from(gradient) >= 2
 }
 
 impl<'a> Workspace<'a> {
@@ -175,12 +180,14 @@ pub fn unroll(variable: &Variable, layout: Layout) -> Vec<f64> {
 
 fn named<'a>(variables: &'a [Variable], names: &[&str]) -> impl Iterator<Item = &'a Variable> {
     names.iter().flat_map(move |name| {
-        variables.iter().filter(move |variable| {
-            !variable.values.is_empty()
-                && (variable.name == *name
-                    || variable.name.replace('_', "").to_lowercase() == *name)
+        (variables.iter()).filter(move |variable| {
+            !variable.values.is_empty() && is_spelling(&variable.name, name)
         })
     })
+}
+
+fn is_spelling(spelling: &str, name: &str) -> bool {
+    spelling == name || spelling.replace('_', "").to_lowercase() == name
 }
 
 fn find_theta<'a>(variables: &'a [Variable], names: &[&str]) -> Option<&'a Variable> {
@@ -196,14 +203,20 @@ fn is_finite(variable: &Variable) -> bool {
     variable.values.iter().all(|value| value.is_finite())
 }
 
-fn gradient_block(variables: &[Variable], block: Block) -> Option<&Variable> {
+fn gradient_names(block: Block) -> [String; 3] {
     let name = block.name().to_lowercase();
-    let spellings = [
+    [
         format!("{name}grad"),
         format!("grad{name}"),
         format!("d{name}"),
-    ];
-    find(variables, &spellings.each_ref().map(String::as_str))
+    ]
+}
+
+fn gradient_block(variables: &[Variable], block: Block) -> Option<&Variable> {
+    find(
+        variables,
+        &gradient_names(block).each_ref().map(String::as_str),
+    )
 }
 
 /// A result that was computed in single precision stays a valid `f32` when it is stored as `f64`.

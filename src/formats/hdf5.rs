@@ -31,7 +31,18 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
     for (name, dataset) in file.root().iter_datasets()? {
         read_dataset(&mut found, name, &dataset, budget)?;
     }
+    if found.arrays.is_empty() && is_from_octave(bytes) {
+        return Err(Error::Unsupported(
+            "this is Octave's own kind of HDF5, so save it again with save -v7",
+        ));
+    }
     Ok(found)
+}
+
+/// `save -hdf5` puts each variable in a group with this attribute, so the file would seem empty.
+fn is_from_octave(bytes: &[u8]) -> bool {
+    const MARK: &[u8] = b"OCTAVE_NEW_FORMAT";
+    bytes.windows(MARK.len()).any(|window| window == MARK)
 }
 
 fn read_dataset(

@@ -4,7 +4,6 @@
 mod array;
 mod binary;
 mod error;
-mod grey_tiff;
 mod gzip;
 mod hdf5;
 mod idx;
@@ -15,6 +14,7 @@ pub mod npy;
 pub mod npz;
 mod octave;
 pub mod picture;
+mod rare_tiff;
 mod recognise;
 mod table;
 

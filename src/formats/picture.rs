@@ -9,8 +9,9 @@ use image::{
 };
 
 use super::{
-    Error, Result, grey_tiff, jpeg,
+    Error, Result, jpeg,
     limits::{Budget, require_pixels},
+    rare_tiff,
 };
 
 #[derive(Debug)]
@@ -31,6 +32,8 @@ pub struct Raster {
     pub samples: Samples,
     /// What turns it upright.
     pub orientation: Orientation,
+    /// Whether this is only the first page of a TIFF.
+    pub has_more_pages: bool,
 }
 
 pub(super) fn read(bytes: &[u8], format: ImageFormat, budget: &mut Budget) -> Result<Raster> {
@@ -41,7 +44,7 @@ pub(super) fn read(bytes: &[u8], format: ImageFormat, budget: &mut Budget) -> Re
     let reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut decoder = match reader.into_decoder() {
         Err(error @ ImageError::Unsupported(_)) if format == ImageFormat::Tiff => {
-            return grey_tiff::read(bytes, budget)?.ok_or_else(|| explain(error));
+            return rare_tiff::read(bytes, budget)?.ok_or_else(|| explain(error));
         }
         decoder => decoder.map_err(explain)?,
     };
@@ -62,6 +65,7 @@ pub(super) fn read(bytes: &[u8], format: ImageFormat, budget: &mut Budget) -> Re
         channels: colour.channel_count().into(),
         samples: samples.map_err(explain)?,
         orientation,
+        has_more_pages: format == ImageFormat::Tiff && rare_tiff::has_more_pages(bytes),
     })
 }
 

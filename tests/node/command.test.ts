@@ -1,27 +1,22 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { SETTINGS } from "../../lib/settings.ts";
-import { findPython } from "../../scripts/programs.ts";
 import { ROOT } from "../../scripts/shell.ts";
-import { runCommand, startCommand, startProgram, stdoutOf, useFolder } from "../support/command.ts";
+import { commandIn, runCommand, startCommand, stdoutOf, useFolder } from "../support/command.ts";
 import { input } from "../support/page.ts";
 
 const folder = useFolder();
+const { train, evaluate, python } = commandIn(folder);
 const reference = (name: string) => join(ROOT, "tests/fixtures/reference", name);
-
-async function train(...args: string[]) {
-  return JSON.parse(await stdoutOf(startCommand(["train", "--json", ...args], folder)));
-}
-
-function evaluate(...args: string[]) {
-  return train("--max-evaluations", "0", ...args);
-}
-
-function python(code: string) {
-  const script = `import numpy as np\n${code}`;
-  return stdoutOf(startProgram(findPython() ?? "python3", ["-c", script], folder));
-}
 
 describe("the default run", () => {
   const outputs = ["--out", "model.npz", "--filters", "filters.png", "--save-data", "x.npy"];
@@ -127,13 +122,21 @@ test("reads a folder, and names what it passes over in plain text", async () => 
   mkdirSync(join(folder, "photos/holiday"), { recursive: true });
   cpSync(input("photo.JPG"), join(folder, "photos/holiday/photo.JPG"));
   cpSync(input("flat-grey.png"), join(folder, "photos/grey\x1b[2J.png"));
+  symlinkSync("gone.jpg", join(folder, "photos/link.jpg"));
   const { status, stdout, stderr } = await runCommand(
     ["train", "photos", "--max-evaluations", "0"],
     folder,
   );
   expect(status).toBe(0);
   expect(stderr).toContain("grey\\u001b[2J.png");
+  expect(stderr).toMatch(/Passed over photos.link.jpg: .*no such file/);
   expect(Number(stdout)).toBe((await evaluate(input("photo.JPG"))).cost);
+});
+
+test("says when it uses only the first of the examples", async () => {
+  const flags = ["train", input("patches.npy"), "--max-evaluations", "0", "--examples"];
+  expect((await runCommand([...flags, "60"])).stderr).toContain("the first 60 of 100 examples");
+  expect((await runCommand([...flags, "100"])).stderr).not.toContain("the first");
 });
 
 test("Ctrl-C saves the run so far", async () => {

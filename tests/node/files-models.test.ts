@@ -15,18 +15,10 @@ import { costAndGradient } from "../../lib/model.ts";
 import { prepare } from "../../lib/prepare.ts";
 import { presetSettings } from "../../lib/settings.ts";
 import { findOctave, findPython } from "../../scripts/programs.ts";
-import {
-  formatSample,
-  inMemory,
-  noise,
-  npy,
-  onDisk,
-  sample,
-  scratchFolder,
-  sourceOf,
-} from "../support/files.ts";
+import { useFolder } from "../support/command.ts";
+import { formatSample, inMemory, noise, npy, onDisk, sample, sourceOf } from "../support/files.ts";
 
-const folder = scratchFolder();
+const folder = useFolder();
 const inFolder = (program, ...args) =>
   execFileSync(program, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
 const [PYTHON, OCTAVE] = [findPython(), findOctave()];
@@ -93,6 +85,7 @@ describe.each(["npz", "mat"])("a model saved as %s", (format) => {
     const reading = await readFiles([formatSample(`model-v1.${format}`)]);
     expect(reading).toEqual({
       run: VERSION_1,
+      modelFile: `model-v1.${format}`,
       data: null,
       theta: null,
       workspace: null,
@@ -152,6 +145,20 @@ test("a model that Octave saved again opens, and is a workspace once it has a co
   octave("load model.mat; save text.mat; save -v7 v7.mat; cost = 1; save work.mat");
   for (const name of ["text.mat", "v7.mat"]) expect((await open(name)).run).toEqual(VERSION_1);
   expect(await open("work.mat")).toMatchObject({ run: null, workspace: 0 });
+});
+
+test("Octave's own HDF5 is refused with the way to save it", async () => {
+  octave("patches = rand(4, 9); save -hdf5 octave.h5 patches");
+  await expect(open("octave.h5")).rejects.toThrow("save it again with save -v7");
+});
+
+test.each([
+  ["theta=x, W1grad=x", 0],
+  ["cost=1, grad=x", 0],
+  ["loss=x", null],
+])("data beside %s is workspace number %s", async (others, workspace) => {
+  python(`import numpy as np; x = np.ones(7); np.savez("some.npz", data=np.eye(4, 9), ${others})`);
+  expect(await open("some.npz")).toMatchObject({ workspace });
 });
 
 test.each([
@@ -218,6 +225,11 @@ print(unroll("F").tolist())
     const { theta } = await open("weights");
     const { model } = runFromTheta(theta, theta.shape ?? theta.shapes[0], natural);
     expect(model).toEqual({ ...SHAPE, theta: Float64Array.from(expected) });
+  });
+
+  test("that is untrained is first taken for a network that compresses", async () => {
+    const { theta } = await readFiles([npy([3289], (at) => noise(at) - 0.5)]);
+    expect(theta.shapes[0]).toEqual(SHAPE);
   });
 
   test("that fits no network is only noted beside data", async () => {

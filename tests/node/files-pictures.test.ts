@@ -26,6 +26,7 @@ test.each([
   ["ramp.bmp", COLOUR, 1e-7],
   ["ramp.ppm", COLOUR, 1e-7],
   ["ramp.tif", COLOUR, 1e-7],
+  ["ramp-palette.tif", COLOUR, 1e-7],
   ["ramp.webp", COLOUR, 1e-7],
   ["ramp.jpg", COLOUR, 5 / 255],
   ["ramp-16bit.png", ramp((x, y) => (4000 * x + y) / 65535), 1e-7],
@@ -35,6 +36,12 @@ test.each([
   expect(largestDifference((await imageOf(formatSample(name))).pixels, expected)).toBeLessThan(
     tolerance,
   );
+});
+
+test("a TIFF of several pages gives its first, and says so", async () => {
+  const { data, notes } = await readFiles([formatSample("ramp-pages.tif")]);
+  expect(largestDifference(data.source.images[0].pixels, COLOUR)).toBeLessThan(1e-7);
+  expect(notes).toEqual([expect.stringContaining("only its first page was read")]);
 });
 
 // Where the stored picture's top left and top right corners belong, by the EXIF standard.
@@ -110,19 +117,24 @@ test("a trap becomes a message, and the next file is read", async () => {
   expect(await imageOf(formatSample("ramp.png"))).toMatchObject({ width: 16 });
 });
 
-test.each(["ramp.png", "ramp.bmp", "ramp.tif", "ramp.webp", "ramp.jpg", "matrix.h5"])(
-  "altered copies of %s give data or a message",
-  async (name) => {
-    const original = await formatSample(name).bytes();
-    for (let round = 0; round < 150; round++) {
-      const bytes = Uint8Array.from(original);
-      bytes[Math.floor(noise(round) * Math.min(bytes.length, 1500))] = 256 * noise(round, 1);
-      const outcome = await readFiles([inMemory(name, bytes)]).then(
-        ({ data }) => data.description,
-        String,
-      );
-      expect(outcome).toMatch(new RegExp(`^(\\d.*|Error: ${name}: .*)\\.$`, "s"));
-    }
-    expect((await readFiles([formatSample(name)])).notes).toEqual([]);
-  },
-);
+test.each([
+  "ramp.png",
+  "ramp.bmp",
+  "ramp.tif",
+  "ramp-palette.tif",
+  "ramp.webp",
+  "ramp.jpg",
+  "matrix.h5",
+])("altered copies of %s give data or a message", async (name) => {
+  const original = await formatSample(name).bytes();
+  for (let round = 0; round < 150; round++) {
+    const bytes = Uint8Array.from(original);
+    bytes[Math.floor(noise(round) * Math.min(bytes.length, 1500))] = 256 * noise(round, 1);
+    const outcome = await readFiles([inMemory(name, bytes)]).then(
+      ({ data }) => data.description,
+      String,
+    );
+    expect(outcome).toMatch(new RegExp(`^(\\d.*|Error: ${name}: .*)\\.$`, "s"));
+  }
+  expect((await readFiles([formatSample(name)])).notes).toEqual([]);
+});

@@ -6,6 +6,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect } from "vitest";
+import { findPython } from "../../scripts/programs.ts";
 import { ROOT } from "../../scripts/shell.ts";
 
 const FROM_SOURCE = [
@@ -38,6 +39,18 @@ export async function stdoutOf({ finished }: ReturnType<typeof startProgram>) {
   const { status, stdout, stderr } = await finished;
   expect(status, stdout + stderr).toBe(0);
   return stdout;
+}
+
+/** Runs that must succeed, in one folder. */
+export function commandIn(folder: string) {
+  const train = async (...args: string[]) =>
+    JSON.parse(await stdoutOf(startCommand(["train", "--json", ...args], folder)));
+  const evaluate = (...args: string[]) => train("--max-evaluations", "0", ...args);
+  const python = (code: string) =>
+    stdoutOf(
+      startProgram(findPython() ?? "python3", ["-c", `import numpy as np\n${code}`], folder),
+    );
+  return { train, evaluate, python };
 }
 
 /** An empty folder that is removed after the file's tests. Call it at the top of the file. */

@@ -1,10 +1,8 @@
 /** Inputs for `readFiles`, from fixtures, the optional shared folder or memory. */
 
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afterAll } from "vitest";
 import { readFiles } from "../../lib/files/index.ts";
 
 export const FIXTURES = fileURLToPath(new URL("../fixtures", import.meta.url));
@@ -41,11 +39,4 @@ export function noise(...index) {
 export function largestDifference(actual, expected) {
   if (actual.length !== expected.length) return Number.POSITIVE_INFINITY;
   return actual.reduce((most, value, at) => Math.max(most, Math.abs(value - expected[at])), 0);
-}
-
-/** A folder that goes when the test file ends. */
-export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "sparse-autoencoder-"));
-  afterAll(() => rmSync(folder, { recursive: true }));
-  return folder;
 }

@@ -1,6 +1,6 @@
 /** The sizes and blocks of θ = [W1(:); W2(:); b1; b2]. */
 
-import type { Shape, Tile } from "../types.ts";
+import type { Shape, Tile } from "./types.ts";
 
 export type Sizes = Pick<Shape, "visible" | "hidden">;
 

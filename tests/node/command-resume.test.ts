@@ -1,0 +1,67 @@
+/** `train --from`, with a saved model or a bare θ. */
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import { commandIn, runCommand, useFolder } from "../support/command.ts";
+import { input } from "../support/page.ts";
+
+const folder = useFolder();
+const { train, evaluate, python } = commandIn(folder);
+const bytesOf = (name: string) => readFileSync(join(folder, name));
+const SMALL = ["--hidden", "6", "--examples", "300", "--max-evaluations", "8"];
+
+describe.each(["natural", "digits", "colour"])("a %s model", (preset) => {
+  const [model, matrix] = [`${preset}.npz`, `${preset}.npy`];
+  let saved: { cost: number };
+  beforeAll(async () => {
+    const outputs = ["--out", model, "--save-data", matrix, "--filters", "first.png"];
+    saved = await train("--preset", preset, ...SMALL, ...outputs);
+  });
+
+  test("has the same cost and picture on its own training matrix", async () => {
+    const { cost } = await evaluate(matrix, "--from", model, "--filters", "again.png");
+    expect(cost / saved.cost).toBeCloseTo(1, 6);
+    expect(bytesOf("again.png").equals(bytesOf("first.png"))).toBe(true);
+  });
+
+  test("has the same cost from its θ alone, with the preset that fits", async () => {
+    await python(`np.savez("theta.npz", theta=np.load("${model}")["theta"], hiddenSize=6)`);
+    const { cost, settings } = await evaluate("--from", "theta.npz", "--examples", "300");
+    expect(settings.preset).toBe(preset);
+    expect(cost / saved.cost).toBeCloseTo(1, 6);
+  });
+});
+
+test("a bare θ takes the decoder that is asked for", async () => {
+  const data = input("patches.npy");
+  const saved = await train(data, ...SMALL, "--decoder", "linear", "--out", "linear.npz");
+  await python('np.save("linear.npy", np.load("linear.npz")["theta"])');
+  const { cost } = await evaluate(data, "--from", "linear.npy", "--decoder", "linear");
+  expect(cost / saved.cost).toBeCloseTo(1, 6);
+});
+
+describe("a model of the user's own data", () => {
+  const goOn = (...args: string[]) =>
+    runCommand(["train", "--from", "own.npz", "--max-evaluations", "2", ...args], folder);
+  beforeAll(() => train(input("photo.JPG"), ...SMALL, "--out", "own.npz"));
+
+  test("is not overwritten when that data is forgotten", async () => {
+    const before = bytesOf("own.npz");
+    const { status, stderr } = await goOn("--beta", "5", "--out", "./own.npz");
+    expect([status, bytesOf("own.npz").equals(before)]).toEqual([1, true]);
+    expect(stderr).toContain("own.npz was not trained on the bundled data");
+  });
+
+  test("goes on with other data, and says so", async () => {
+    const { status, stderr } = await goOn("--out", "other.npz");
+    expect(status).toBe(0);
+    expect(stderr).toContain("not the examples that the model was last trained on");
+  });
+
+  test("goes on with its own data in place", async () => {
+    const { status, stderr } = await goOn(input("photo.JPG"), "--beta", "5", "--out", "own.npz");
+    expect(status).toBe(0);
+    expect(stderr).not.toContain("not the examples");
+  });
+});
