@@ -125,6 +125,16 @@ describe("the cost axis", () => {
     expect(costRange([[...run, spike, point(9, 0.43, "change")]])[1]).toBeLessThan(0.6);
   });
 
+  test("returns to that fall after a visit to a far lower cost, unless it is replayed", () => {
+    const stretch = (scale) =>
+      run.map(({ total }, i) => point(i, scale * total, i ? "step" : "change"));
+    const away = [...run, ...stretch(0.1)];
+    expect(costRange([away])[0]).toBeLessThan(0.042);
+    expect(costRange([away])[1]).toBeGreaterThan(0.49);
+    expect(costRange([[...away, ...stretch(1)]])).toEqual(costRange([run]));
+    expect(costRange([[...away, ...stretch(1)]], 0.042)[0]).toBeLessThan(0.042);
+  });
+
   test("has ticks at any span, even at a cost of zero", () => {
     for (const total of [0, 1e-5, 0.1, 0.42, 3000]) {
       const ticks = costTicks(costRange([[...run, point(9, total, "change")]]), 4);

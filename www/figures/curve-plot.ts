@@ -3,6 +3,7 @@
 import { ticks } from "d3-array";
 import type { Cost, HistoryPoint } from "../../lib/types.ts";
 import { type Surface, token } from "../shared/canvas.ts";
+import { clamp } from "../shared/clamp.ts";
 import { formatCount, formatNumber } from "../shared/format.ts";
 import { costRange, costTicks } from "./curve-scale.ts";
 
@@ -52,7 +53,7 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
   const iterations = Math.max(LEAST_ITERATIONS, ...ends);
   const x = (iteration: number) => left + ((right - left) * iteration) / iterations;
 
-  const [low, high] = costRange([history, pinned]);
+  const [low, high] = costRange([history, pinned], shown.total);
   const split = top + (bottom - top) * TOTAL_SHARE;
   const upper = panel(top, split - 0.6 * em, (cost) => Math.log(cost / low) / Math.log(high / low));
   const lower = panel(split + 1.2 * em, bottom, (cost) => cost / high);
@@ -154,8 +155,4 @@ export function applyStroke(context: CanvasRenderingContext2D, style: Stroke): v
 
 function panel(top: number, bottom: number, share: (cost: number) => number): Panel {
   return { top, bottom, y: (cost) => bottom - (bottom - top) * share(cost) };
-}
-
-function clamp(value: number, low: number, high: number): number {
-  return Math.min(high, Math.max(low, value));
 }

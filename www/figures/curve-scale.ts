@@ -7,30 +7,48 @@ import type { HistoryPoint } from "../../lib/types.ts";
 const HEADROOM = 1.22;
 /** Shorter stretches are left by a slider on its way, and may lie anywhere. */
 const SETTLED_STEPS = 8;
+/** One visit to λ = 0 would flatten all that follows, so what ended this much lower is left out. */
+const DEEPEST_DIP = 2;
 /** The least ratio of top to bottom, so that rounding noise is not blown up. */
 const NARROWEST = 1.05;
 const LOWEST_COST = 1e-9;
 
 export type Range = readonly [low: number, high: number];
 
-export function costRange(histories: (readonly HistoryPoint[])[]): Range {
-  let [low, high] = [Number.POSITIVE_INFINITY, 0];
-  for (const history of histories) {
-    let end = history.length - 1;
-    for (let start = end; start >= 0; start--) {
-      if (start > 0 && history[start].event === "step") continue;
-      if (end === history.length - 1 || end - start >= SETTLED_STEPS) {
-        const { total } = history[end];
-        low = Math.min(low, total);
-        high = Math.max(high, Math.min(history[start].total, total * HEADROOM));
-      }
-      end = start - 1;
-    }
+/** The costs at which a stretch between two changes of settings began and ended. */
+interface Stretch {
+  first: number;
+  last: number;
+  settled: boolean;
+}
+
+/** `shown` is the cost of a replayed point, which stays in view wherever it lies. */
+export function costRange(
+  histories: (readonly HistoryPoint[])[],
+  shown = Number.POSITIVE_INFINITY,
+): Range {
+  let [low, high] = [shown, 0];
+  for (const { first, last } of histories.flatMap(stretchesInView)) {
+    low = Math.min(low, last);
+    high = Math.max(high, Math.min(first, last * HEADROOM));
   }
   low = Math.max(low, LOWEST_COST);
   high = Math.max(high, low * NARROWEST);
   const margin = (high / low) ** 0.07;
   return [low / margin, high * margin];
+}
+
+function stretchesInView(history: readonly HistoryPoint[]): Stretch[] {
+  const newestFirst: Stretch[] = [];
+  let end = history.length - 1;
+  for (let start = end; start >= 0; start--) {
+    if (start > 0 && history[start].event === "step") continue;
+    const settled = end - start >= SETTLED_STEPS;
+    newestFirst.push({ first: history[start].total, last: history[end].total, settled });
+    end = start - 1;
+  }
+  const floor = (newestFirst.find(({ settled }) => settled)?.last ?? 0) / DEEPEST_DIP;
+  return newestFirst.filter(({ settled, last }, age) => age === 0 || (settled && last >= floor));
 }
 
 /** Round values for a logarithmic axis, about `count` of them. */
