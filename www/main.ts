@@ -34,7 +34,7 @@ mountFilters(session);
 mountCurve(session);
 mountLegend(session);
 mountPinned(session);
-keepOffline(session);
+keepOffline(session, link.embed);
 
 if (link.embed) {
   document.documentElement.classList.add("embed");

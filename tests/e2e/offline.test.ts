@@ -78,7 +78,7 @@ test("the page says what does not work offline yet, and a button stores it", asy
   await expect.poll(summary).toMatch(/except for opening and saving files, and the digits/);
   await goOffline(visit);
   await page.click("#save-npz");
-  await expect.poll(() => warnings(page)).toMatch(/offline/);
+  await expect.poll(() => warnings(page)).toMatch(/offline.*run is untouched/);
   await page.click("#keep-offline");
   await expect.poll(summary).toMatch(/download failed/);
 
@@ -87,6 +87,16 @@ test("the page says what does not work offline yet, and a button stores it", asy
   await expect.poll(summary).toBe("This page works offline.");
   await expectDigitsOffline(context);
   await expectFilesOffline(page);
+});
+
+test("a run that is worth keeping can be saved offline after one visit", async () => {
+  const visit = await firstVisit();
+  const { page } = visit;
+  await page.click("#preset-colour");
+  await expect.poll(() => page.textContent("#offline-summary")).toMatch(/except for the digits/);
+  await clearHttpCache(visit);
+  await goOffline(visit);
+  expect((await save(page, "save-npz")).buffer.toString("latin1", 0, 2)).toBe("PK");
 });
 
 test("a second visit stores what opening and saving files needs", async () => {

@@ -63,7 +63,9 @@ export function mountExports(session: LiveSession): void {
   );
 }
 
-async function save({ run, frame }: LiveSession, { file, write }: Export): Promise<void> {
+async function save(session: LiveSession, entry: Export): Promise<void> {
+  const { run, frame } = session;
+  const { file, write } = entry;
   if (!run || !frame) return warn("export", "There is no model to save yet.");
   const worker = startFilesWorker();
   notify("export", `Writing ${file}…`);
@@ -71,7 +73,9 @@ async function save({ run, frame }: LiveSession, { file, write }: Export): Promi
     download(file, await write(worker.call, run, frame));
     dismiss("export");
   } catch (error) {
-    warn("export", `${file} could not be written. ${messageOf(error)}`);
+    const retry = { label: "Try again", act: () => void save(session, entry) };
+    const text = `${file} could not be written. ${messageOf(error)} The run is untouched.`;
+    warn("export", text, retry);
   } finally {
     worker.stop();
   }
