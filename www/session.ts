@@ -51,7 +51,7 @@ export type SessionEvent =
 export interface Session {
   /** What the controls show. While `state` is `loading`, they run ahead of `data` and `moment`. */
   readonly settings: Settings;
-  /** Null until the first load, and for an opened model that no data fits. Replaced, never changed. */
+  /** Null until the first load. Replaced, never changed. */
   readonly data: TrainingData | null;
   /** What the filters show: the newest point, or an earlier one during replay. It fits `data`. */
   readonly moment: Moment | null;
@@ -85,8 +85,6 @@ export interface Session {
   pin(): void;
   unpin(): void;
   selectUnit(unit: number | null): void;
-  /** Resolves when the run next converges, pauses or fails, or at once if it is at rest. */
-  settled(): Promise<State>;
 
   /** Offers every dropped, picked or pasted batch to `claim` first. */
   interceptFiles(claim: FileClaim): void;

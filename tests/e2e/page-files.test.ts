@@ -1,6 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { useBrowser, waitForState } from "../support/browser.ts";
+import { useFolder } from "../support/command.ts";
 import { noise, npy } from "../support/files.ts";
 import {
   converged,
@@ -11,9 +13,11 @@ import {
   result,
   save,
   shared,
+  warnings,
 } from "../support/page.ts";
 
 const browser = useBrowser();
+const folder = useFolder();
 /** Little to train before the files arrive. */
 const QUICK = "#examples=1000&pace=max";
 const STL10 = shared("data/formats/ufldl/STL10Features.mat");
@@ -62,6 +66,48 @@ test.each(["drop", "paste"])("a file arrives by %s, and its name stays text", as
   await page.waitForSelector("#thumbnails canvas");
   await expect.poll(() => page.textContent("#kept-runs")).toContain("<img src=x>.txt");
   expect(await page.locator("img").count()).toBe(0);
+});
+
+test("a dropped folder stands for the files in it and below it", async () => {
+  const { page, context, errors } = await browser.open(QUICK);
+  await converged(page);
+  const devtools = await context.newCDPSession(page);
+  async function drop(path) {
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+      await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+    }
+  }
+  const album = join(folder, "album");
+  mkdirSync(album);
+  await drop(album);
+  await expect.poll(() => warnings(page)).toMatch(/holds no files/);
+
+  for (const name of ["a.jpg", "summer/b.jpg", ".hidden.jpg"]) {
+    cpSync(input("photo.JPG"), join(album, name));
+  }
+  await drop(album);
+  await expect.poll(() => page.textContent("#reading")).toMatch(/^\D*2 /);
+  expect(errors).toEqual([]);
+});
+
+test("own data gets settings that suit it, or the offer of them", async () => {
+  const { page, errors } = await browser.open("#preset=digits&examples=100&hidden=4&pace=max");
+  await converged(page);
+  await openFiles(page, input("photo.JPG"));
+  expect(await page.inputValue("#whitening")).toBe("spectrum");
+  expect(await page.textContent("#reading")).toMatch(/patches of 8×8/);
+
+  await openFiles(page, input("digits.idx3-ubyte"));
+  expect(await page.inputValue("#hidden")).toBe("25");
+  await page.locator("#news").getByRole("button", { name: "Use the digits’ settings" }).click();
+  await page.locator("#other-settings").waitFor({ state: "hidden" });
+  expect(await page.inputValue("#hidden")).toBe("196");
+  expect(await page.textContent("#reading")).toMatch(/40 examples of 784/);
+
+  await openFiles(page, input("patches.npy"));
+  expect(await page.inputValue("#lambda")).toBe("0.0001");
+  expect(errors).toEqual([]);
 });
 
 test("a refused file leaves the run and the data untouched", async () => {

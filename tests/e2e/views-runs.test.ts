@@ -112,3 +112,22 @@ test("an experiment is shown beside the standard run, for as long as its sentenc
   await type(page, "lambda", 0.0001);
   expect(await stage.isVisible()).toBe(false);
 });
+
+test("closing the things to try ends the standard run, and opening them completes it", async () => {
+  const { page } = await browser.open("#pace=max", { before: watchWorkers });
+  const { cost } = await converged(page);
+  const view = await openView(page, "experiments");
+  const standard = view.locator('[data-part="standard"]');
+  // Closed from within the page, before the standard run can have got anywhere.
+  await view.evaluate((details: HTMLDetailsElement) => {
+    const sentence = details.querySelector('[data-part="look-for"]');
+    const observer = new MutationObserver(() => details.removeAttribute("open"));
+    observer.observe(sentence, { childList: true });
+  });
+  await view.getByRole("button", { name: "Too much decay" }).click();
+  await expect.poll(() => workersNamed(page, "side run")).toMatchObject({ started: 1, alive: 0 });
+  expect(await standard.textContent()).toContain("training…");
+
+  await page.click("#view-experiments > summary");
+  await expect.poll(() => textOf(standard, "score")).toContain(`cost ${cost.toFixed(4)}`);
+});

@@ -73,6 +73,25 @@ test("a view follows training in sight, and does nothing once scrolled away or c
   expect(errors).toEqual([]);
 });
 
+test("a view does nothing in a hidden tab, and catches up when the tab returns", async () => {
+  const { page } = await browser.open(ENDLESS, { before: watchWorkers });
+  const portrait = (await openView(page, "unit")).locator('[data-part="portrait"]');
+  await portrait.scrollIntoViewIfNeeded();
+  await expect.poll(async () => (await workDuringTraining(page)).queries).toBeGreaterThan(0);
+  // A headless browser hides no tab, so the page is only told that it is hidden.
+  const setHidden = (value) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, value);
+
+  await setHidden(true);
+  await expect.poll(async () => (await workersNamed(page, "inspector")).alive).toBe(0);
+  expect(await workDuringTraining(page)).toEqual({ queries: 0, changes: 0 });
+  await setHidden(false);
+  await expect.poll(async () => (await workDuringTraining(page)).queries).toBeGreaterThan(0);
+});
+
 test("an open view asks nothing more once the run has converged", async () => {
   const { page } = await browser.open("#pace=max", { before: watchWorkers });
   await converged(page);

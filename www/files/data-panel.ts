@@ -7,13 +7,16 @@ import type { TrainingData } from "../session.ts";
 import { paintBitmap } from "../shared/canvas.ts";
 import { byId, element, setText } from "../shared/dom.ts";
 import { formatCount } from "../shared/format.ts";
-import { warn } from "../shared/notices.ts";
+import { type Action, warn } from "../shared/notices.ts";
 import type { UserSource } from "../shared/source-handle.ts";
 import type { Intake } from "./intake.ts";
 
 type Reading = UserSource["reading"];
 
 export function mountDataPanel(session: LiveSession, intake: Intake): void {
+  let otherSettings: Action | undefined;
+  byId("other-settings").addEventListener("click", () => otherSettings?.act());
+
   function show(): void {
     if (!session.run) return;
     const { data, samples } = session.run.bench;
@@ -35,6 +38,10 @@ export function mountDataPanel(session: LiveSession, intake: Intake): void {
     const menus = reading?.decisions.map((decision) => decisionField(decision, reading));
     byId("decisions").replaceChildren(...(menus ?? []));
     if (focused) document.getElementById(focused)?.focus();
+
+    otherSettings = data.source.origin === "user" ? intake.otherSettings(data.source) : undefined;
+    byId("other-settings").hidden = !otherSettings;
+    setText(byId("other-settings"), otherSettings?.label ?? "");
 
     // These settings only act on images.
     for (const id of ["patch", "channels", "resolution"]) {

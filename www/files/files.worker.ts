@@ -10,29 +10,22 @@ import {
   writeRun,
 } from "../../lib/files/index.ts";
 import type { ModelFormat, ReadOptions } from "../../lib/files/types.ts";
-import { drawTiles, filterWeights, tileLayout } from "../../lib/tiles.ts";
+import { filtersPicture } from "../../lib/tiles.ts";
 import type { HistoryPoint, SavedRun } from "../../lib/types.ts";
 import { serve } from "../../lib/worker/server.ts";
 import type { Moment, TrainingData } from "../session.ts";
+import { inputOf } from "../shared/file-input.ts";
 import { loadDataset, packSource } from "../shared/load-data.ts";
 import { randomId } from "../shared/random-id.ts";
 import type { UserSource } from "../shared/source-handle.ts";
 import { thumbnailsOf } from "./thumbnails.ts";
-
-/** Filters are enlarged by whole pixels until the picture is about this wide. */
-const PICTURE_WIDTH = 1000;
 
 async function read(
   files: File[],
   options: Pick<ReadOptions, "choices" | "patch" | "visible">,
   onProgress: ReadOptions["onProgress"],
 ) {
-  const inputs = files.map((file) => ({
-    name: file.name,
-    size: file.size,
-    bytes: async () => new Uint8Array(await file.arrayBuffer()),
-  }));
-  const { data, run, theta, notes } = await readFiles(inputs, {
+  const { data, run, theta, notes } = await readFiles(files.map(inputOf), {
     ...options,
     onProgress,
     decodeImage: decodeInBrowser,
@@ -58,12 +51,8 @@ async function model(run: SavedRun, format: ModelFormat): Promise<Blob> {
   return new Blob([await writeRun(run, format)]);
 }
 
-async function filters({ model, units }: Moment, { tile, preparation }: TrainingData) {
-  const zoom = Math.max(1, Math.floor(PICTURE_WIDTH / tileLayout(model.hidden, tile).width));
-  const background = [255, 255, 255, 255] as const;
-  const options = { zoom, gap: Math.ceil(zoom / 2), flat: units.collapsed, background };
-  const picture = drawTiles(filterWeights(model, preparation), model.visible, tile, options);
-  return new Blob([await writePng(picture)], { type: "image/png" });
+async function filters({ model, units }: Moment, data: TrainingData): Promise<Blob> {
+  return new Blob([await writePng(filtersPicture(model, units, data))], { type: "image/png" });
 }
 
 function history(points: HistoryPoint[]): Blob {

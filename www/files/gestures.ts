@@ -1,6 +1,8 @@
 /** The three ways to hand files to the page: drop, pick and paste. */
 
-import { byId } from "../shared/dom.ts";
+import { byId, messageOf } from "../shared/dom.ts";
+import { warn } from "../shared/notices.ts";
+import { droppedFiles } from "./dropped-files.ts";
 
 /** Milliseconds without a `dragover` after which the drag has left. `dragleave` also fires between elements. */
 const DRAG_TIMEOUT = 400;
@@ -30,6 +32,6 @@ export function onFiles(receive: (files: File[]) => void): void {
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
     unmark();
-    take(event.dataTransfer.files);
+    droppedFiles(event.dataTransfer).then(receive, (error) => warn("files", messageOf(error)));
   });
 }

@@ -2,8 +2,9 @@
 
 import { proxy } from "comlink";
 import type { BareTheta, Choices } from "../../lib/files/types.ts";
+import { sameError } from "../../lib/reuse-preparation.ts";
+import { presetSettings } from "../../lib/settings.ts";
 import type { SavedRun } from "../../lib/types.ts";
-import { sameError } from "../run/comparisons.ts";
 import type { LiveSession } from "../run/live-session.ts";
 import type { FileClaim } from "../session.ts";
 import { byId, messageOf } from "../shared/dom.ts";
@@ -12,6 +13,7 @@ import type { UserSource } from "../shared/source-handle.ts";
 import { planForModel, settingsFor, visibleOf } from "./model-plan.ts";
 import { askForShape } from "./shape-dialog.ts";
 import { startFilesWorker } from "./start-worker.ts";
+import { alternativeTo, settingsToStart } from "./suited-settings.ts";
 
 type Reader = ReturnType<typeof startFilesWorker>;
 
@@ -35,6 +37,17 @@ export class Intake {
 
   receive(files: File[]): Promise<void> {
     return this.read(files, {}, this.session.fileClaims);
+  }
+
+  /** The offer to train on the same data with another experiment's settings, if any suit it. */
+  otherSettings(source: UserSource): Action | undefined {
+    const other = alternativeTo(this.session.settings.preset, source);
+    if (!other) return undefined;
+    const act = () => {
+      dismiss("files");
+      void this.session.open({ source, settings: presetSettings(other.preset) });
+    };
+    return { label: other.label, act };
   }
 
   /** Later files overtake these. */
@@ -109,10 +122,13 @@ export class Intake {
   private async openData(source: UserSource, model: OpenedModel | null): Promise<void> {
     if (model && visibleOf(source, model.saved.settings) === model.saved.model.visible) {
       await this.openModel(model, source, source.reading.notes);
-    } else if (await this.session.open({ source, settings: this.session.settings })) {
-      const { description, notes } = source.reading;
-      notify("files", [description, ...summarise(notes)].join(" "), REVIEW);
+      return;
     }
+    const settings = settingsToStart(source, this.session.settings);
+    if (!(await this.session.open({ source, settings }))) return;
+    const { description, notes } = source.reading;
+    const text = [description, ...summarise(notes)].join(" ");
+    notify("files", text, REVIEW, this.otherSettings(source));
   }
 
   /** `given` came with the model or for it, and so is used whatever cost it gives. */
@@ -154,5 +170,5 @@ export class Intake {
 }
 
 function summarise(notes: string[]): string[] {
-  return notes.length > 2 ? [`${notes.length} files were passed over.`] : notes;
+  return notes.length > 2 ? [`The Data card has ${notes.length} notes on the files.`] : notes;
 }

@@ -1,12 +1,11 @@
 /** Finding examples for a model from a file, which does not hold the ones it was trained on. */
 
-import { presetSettings } from "../../lib/settings.ts";
+import { presetFitting, presetSettings } from "../../lib/settings.ts";
 import type { SavedRun, Settings, Shape } from "../../lib/types.ts";
 import { type Plan, resumption } from "../run/run.ts";
 import type { Session } from "../session.ts";
 import type { SourceHandle, UserSource } from "../shared/source-handle.ts";
-
-const DIGIT_PIXELS = presetSettings("digits").patch ** 2;
+import { DIGIT_PIXELS } from "./suited-settings.ts";
 
 /** The size of the examples that a source gives under these settings. */
 export function visibleOf(source: SourceHandle, { patch, channels }: Settings): number {
@@ -17,10 +16,7 @@ export function visibleOf(source: SourceHandle, { patch, channels }: Settings): 
 
 /** A bare θ has no settings: it gets those in use if the data fits, else those of a preset that does. */
 export function settingsFor({ visible }: Shape, { data, settings }: Session): Settings {
-  if (data?.visible === visible) return settings;
-  const presets = [presetSettings("digits"), presetSettings("colour")];
-  const fitting = presets.find(({ patch, channels }) => patch * patch * channels === visible);
-  return fitting ?? presetSettings("natural");
+  return data?.visible === visible ? settings : presetSettings(presetFitting(visible));
 }
 
 /** The user's own data comes first if it fits. Null if no data does. The run opens paused. */

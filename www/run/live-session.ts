@@ -2,7 +2,7 @@
 
 import { checkSettings, presetSettings } from "../../lib/settings.ts";
 import type { PresetName, Settings, Tile } from "../../lib/types.ts";
-import type { FileClaim, Pace, PinnedRun, Session, State } from "../session.ts";
+import type { FileClaim, Pace, PinnedRun, Session } from "../session.ts";
 import { messageOf } from "../shared/dom.ts";
 import { dismiss, warn } from "../shared/notices.ts";
 import { differ, penaltiesOf } from "./comparisons.ts";
@@ -105,18 +105,6 @@ export class LiveSession extends Runner implements Session {
   selectUnit(unit: number | null): void {
     this.selectedUnit = unit;
     this.emit("selectedUnit");
-  }
-
-  settled(): Promise<State> {
-    return new Promise((resolve) => {
-      const check = () => {
-        if (this.state === "loading" || this.state === "training") return;
-        unsubscribe();
-        resolve(this.state);
-      };
-      const unsubscribe = this.on("state", check);
-      check();
-    });
   }
 
   interceptFiles(claim: FileClaim): void {

@@ -1,7 +1,8 @@
 /** The past of a run, in bounded memory: the points of its curve, and θ at as many as fit. */
 
+import { sameError } from "../../lib/reuse-preparation.ts";
 import type { HistoryPoint } from "../../lib/types.ts";
-import { sameError, samePenalties } from "./comparisons.ts";
+import { samePenalties } from "./comparisons.ts";
 import type { Snapshot } from "./messages.ts";
 
 export const MOST_POINTS = 10_000;

@@ -3,7 +3,7 @@
 import { transfer } from "comlink";
 import { initialTheta } from "../../lib/model.ts";
 import { prepare } from "../../lib/prepare.ts";
-import { reusePreparation } from "../../lib/reuse-preparation.ts";
+import { reusePreparation, sameError } from "../../lib/reuse-preparation.ts";
 import { drawTiles, filterWeights } from "../../lib/tiles.ts";
 import { Training } from "../../lib/training.ts";
 import type { Dataset, Settings, Shape } from "../../lib/types.ts";
@@ -11,7 +11,7 @@ import { serve } from "../../lib/worker/server.ts";
 import type { Moment } from "../session.ts";
 import { loadSource } from "../shared/load-data.ts";
 import type { SourceHandle } from "../shared/source-handle.ts";
-import { penaltiesOf, sameError, samePenalties } from "./comparisons.ts";
+import { penaltiesOf, samePenalties } from "./comparisons.ts";
 import type { AdvanceRequest, Batch, Frame, Opened, OpenRequest, Snapshot } from "./messages.ts";
 
 /** A batch ends with the first step after this many milliseconds, so that it makes the next frame… */
@@ -23,6 +23,8 @@ const SAMPLES = 36;
 let training: Training;
 let data: Opened["data"];
 let applied: Settings;
+/** The answer to a change goes out at once, unless the model has not moved since the last one. */
+let stepped = false;
 let interruption = new AbortController();
 
 async function open(request: OpenRequest): Promise<Opened> {
@@ -84,9 +86,11 @@ async function compute(points: number): Promise<Batch> {
       moment = { point, model: training.model, units: training.units };
       snapshots.push({ point, theta: new Float32Array(moment.model.theta), units: moment.units });
     }
+    if (point?.event === "change" && stepped) break;
     const limit = point?.event === "step" ? BATCH_TIME : LONGEST_BATCH_TIME;
     if (performance.now() - began > limit) break;
   }
+  if (moment) stepped = moment.point.event === "step";
   return {
     snapshots,
     frame: moment && drawFrame(moment),

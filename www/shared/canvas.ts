@@ -1,10 +1,6 @@
 /** Canvases that stay sharp, follow the theme, and show pixels as squares. */
 
-export interface Bitmap {
-  width: number;
-  height: number;
-  rgba: Uint8ClampedArray | Uint8Array;
-}
+import type { Raster } from "../../lib/tiles.ts";
 
 export interface Surface {
   context: CanvasRenderingContext2D;
@@ -30,10 +26,9 @@ export function clearSurface(canvas: HTMLCanvasElement): Surface {
 }
 
 /** One canvas pixel for each of the bitmap's; the class `pixels` enlarges them crisply. */
-export function paintBitmap(canvas: HTMLCanvasElement, { width, height, rgba }: Bitmap): void {
+export function paintBitmap(canvas: HTMLCanvasElement, { width, height, rgba }: Raster): void {
   resize(canvas, width, height);
-  const bytes = new Uint8ClampedArray(rgba.buffer as ArrayBuffer, rgba.byteOffset, rgba.length);
-  contextOf(canvas).putImageData(new ImageData(bytes, width, height), 0, 0);
+  contextOf(canvas).putImageData(new ImageData(rgba, width, height), 0, 0);
 }
 
 /** The present value of a token of styles/tokens.css, such as `token("decay")`. */

@@ -4,7 +4,7 @@ import type { Session } from "../session.ts";
 import { byId, element, messageOf } from "../shared/dom.ts";
 import { claimWorkspaces } from "./check/claim.ts";
 import { Inspector } from "./inspector/client.ts";
-import { registerOpener } from "./navigation.ts";
+import { goTo, registerOpener } from "./navigation.ts";
 import { Panel } from "./panel.ts";
 import { VIEWS, type View } from "./registry.ts";
 import "./views.css";
@@ -12,6 +12,7 @@ import "./views.css";
 export function mountViews(session: Session): void {
   const inspector = new Inspector(session);
   byId("views").append(...VIEWS.map((view) => createView(view, session, inspector)));
+  byId("to-views").addEventListener("click", () => goTo(byId("views")));
   claimWorkspaces(session);
   session.on("selectedUnit", () => {
     if (session.selectedUnit !== null) byId<HTMLDetailsElement>("view-unit").open = true;

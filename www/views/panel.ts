@@ -15,7 +15,7 @@ export class Panel {
   private readonly noData = element(
     "p",
     { class: "muted" },
-    "This view needs examples that fit the model. It fills in once they are loaded.",
+    "This view fills in once the examples are loaded.",
   );
 
   constructor(
@@ -24,7 +24,7 @@ export class Panel {
     private readonly inspector: Inspector,
   ) {}
 
-  /** Null while there is no model, or no data that fits it. */
+  /** Null until the first run has loaded. */
   get scene(): Scene | null {
     const { data, moment } = this.session;
     if (!data || !moment) return null;
@@ -43,9 +43,12 @@ export class Panel {
     return found;
   }
 
-  onClose(listener: () => void): void {
-    const details = this.root.closest("details");
-    details?.addEventListener("toggle", () => details.open || listener());
+  get isOpen(): boolean {
+    return this.root.closest("details")?.open === true;
+  }
+
+  onToggle(listener: (open: boolean) => void): void {
+    this.root.closest("details")?.addEventListener("toggle", () => listener(this.isOpen));
   }
 
   /**

@@ -1,13 +1,8 @@
 /** Runs the checker off the page's thread. */
 
 import { checkWorkspace, isWorkspace, testProblem } from "../../../lib/check.ts";
-import type { FileInput } from "../../../lib/files/types.ts";
 import { serve } from "../../../lib/worker/server.ts";
-
-function inputOf(file: File): FileInput {
-  const { name, size } = file;
-  return { name, size, bytes: async () => new Uint8Array(await file.arrayBuffer()) };
-}
+import { inputOf } from "../../shared/file-input.ts";
 
 const api = {
   check: (file: File) => checkWorkspace(inputOf(file)),

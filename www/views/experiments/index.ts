@@ -26,7 +26,9 @@ export function mount(panel: Panel): void {
 class Experiments {
   /** The experiment that the main run is doing. */
   private active: Experiment | null = null;
-  private standard: readonly HistoryPoint[] | null = null;
+  private standard: readonly HistoryPoint[] = [];
+  private standardDone = false;
+  private standardRunning: AbortController | null = null;
   private readonly refresh: () => void;
 
   constructor(private readonly panel: Panel) {
@@ -36,12 +38,13 @@ class Experiments {
       const trial = panel.part("trial");
       paintInto(trial, (await inspect("filters")).raster, "The filters of this experiment");
       fillValues(trial, { score: score(point) });
-      drawCurves(curves(this.standard ?? [], session.history));
+      drawCurves(curves(this.standard, session.history));
     });
     // The sentence is true of the experiment's own settings only.
     session.on(["settings", "data"], () => {
       if (this.active && !this.isRunning(this.active)) this.show(null);
     });
+    panel.onToggle((open) => (open ? this.trainStandard() : this.standardRunning?.abort()));
     panel.part("restore").addEventListener("click", () => {
       panel.root.querySelector<HTMLElement>('[aria-pressed="true"]')?.focus();
       session.startPreset("natural");
@@ -70,7 +73,7 @@ class Experiments {
     if (!started || !this.isRunning(experiment)) return;
     this.show(experiment);
     this.panel.part("stage").scrollIntoView({ block: "nearest" });
-    if (!this.standard) await this.trainStandard();
+    await this.trainStandard();
   }
 
   private isRunning({ changes }: Experiment): boolean {
@@ -91,25 +94,27 @@ class Experiments {
     this.refresh();
   }
 
-  /** Takes a second or two, once. */
+  /** Takes a second or two, once. Closing the view ends it, and opening it starts it again. */
   private async trainStandard(): Promise<void> {
+    if (!this.active || !this.panel.isOpen || this.standardDone || this.standardRunning) return;
     const figure = this.panel.part("standard");
-    const onGlimpse = ({ plate, history }: Glimpse) => {
+    const onGlimpse = ({ plate, history, outcome }: Glimpse) => {
       this.standard = history;
+      this.standardDone = outcome !== null;
       paintInto(figure, plate.raster, "The filters of the standard run");
       fillValues(figure, { score: score(history.at(-1)) });
       this.refresh();
     };
-    this.standard = [];
+    this.standardRunning = new AbortController();
     const material = {
       source: { origin: "preset", preset: "natural" },
       settings: STANDARD,
     } as const;
     const job = { settings: STANDARD, mostEvaluations: Infinity, onGlimpse };
-    await trainAside(material, [job], 1).catch((error) => {
-      this.standard = null;
+    await trainAside(material, [job], 1, this.standardRunning.signal).catch((error) => {
       fillValues(figure, { score: messageOf(error) });
     });
+    this.standardRunning = null;
   }
 }
 

@@ -1,5 +1,6 @@
 /** Pointing at, and outlining, one cell of a grid that fills an element. */
 
+import { clamp } from "../../shared/clamp.ts";
 import "./cells.css";
 
 export interface Cell {
@@ -10,8 +11,7 @@ export interface Cell {
 /** The cell nearest to the pointer. */
 export function cellAt(event: MouseEvent, area: HTMLElement, columns: number, rows: number): Cell {
   const { left, top, width, height } = area.getBoundingClientRect();
-  const along = (share: number, cells: number) =>
-    Math.min(Math.max(Math.floor(share * cells), 0), cells - 1);
+  const along = (share: number, cells: number) => clamp(Math.floor(share * cells), 0, cells - 1);
   return {
     column: along((event.clientX - left) / width, columns),
     row: along((event.clientY - top) / height, rows),

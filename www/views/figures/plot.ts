@@ -1,6 +1,7 @@
 /** A small SVG plot. Colours come from CSS classes, so it follows the theme by itself. */
 
 import { range, ticks } from "d3-array";
+import { clamp } from "../../shared/clamp.ts";
 import { element } from "../../shared/dom.ts";
 import { formatNumber } from "../../shared/format.ts";
 import "./plot.css";
@@ -106,7 +107,7 @@ function scale({ from, to, log }: Axis, start: number, end: number): (value: num
   const warp = log ? Math.log : (value: number) => value;
   return (value) => {
     const share = (warp(value) - warp(from)) / (warp(to) - warp(from)) || 0;
-    return Math.round(10 * (start + Math.min(Math.max(share, 0), 1) * (end - start))) / 10;
+    return Math.round(10 * (start + clamp(share, 0, 1) * (end - start))) / 10;
   };
 }
 

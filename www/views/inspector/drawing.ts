@@ -3,6 +3,7 @@
 import { median } from "d3-array";
 import { applyPreparation } from "../../../lib/prepare.ts";
 import type { Examples, Picture, Source } from "../../../lib/types.ts";
+import { clamp } from "../../shared/clamp.ts";
 import { asInTraining, copyPatch } from "./photograph.ts";
 import { type Specimens, usualRange } from "./specimens.ts";
 
@@ -14,7 +15,7 @@ export function paperShade(source: Source): number {
   if (source.kind === "images") return 0.5;
   const [low, high] = usualRange(source.values);
   const usual = median(source.values.subarray(0, 100_000)) ?? low;
-  return high > low ? Math.min(Math.max((usual - low) / (high - low), 0), 1) : 0;
+  return high > low ? clamp((usual - low) / (high - low), 0, 1) : 0;
 }
 
 /** `shades` run from 0 to 1 and are laid out like an example. */
@@ -39,7 +40,7 @@ async function cutFromSurroundings({ settings, dataset }: Specimens, shades: Flo
   const { width: side, channels } = dataset.tile;
   const margin = MARGIN * side;
   const size = side + 2 * margin;
-  const inside = (position: number) => Math.min(Math.max(position - margin, 0), side - 1);
+  const inside = (position: number) => clamp(position - margin, 0, side - 1);
   const pixels = new Float32Array(channels * size * size).map((_, at) => {
     const [x, y, channel] = [at % size, Math.floor(at / size) % size, Math.floor(at / size ** 2)];
     return shades[(channel * side + inside(x)) * side + inside(y)];

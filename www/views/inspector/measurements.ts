@@ -3,10 +3,11 @@
 import { range, sum } from "d3-array";
 import { encode, reconstruct, trace } from "../../../lib/model.ts";
 import type { Examples, Model, Penalties } from "../../../lib/types.ts";
+import { clamp } from "../../shared/clamp.ts";
 import { keepUnits } from "./blocks.ts";
 import { batches } from "./specimens.ts";
 
-type Vector = Float32Array | Float64Array;
+export type Vector = Float32Array | Float64Array;
 
 export function squaredNorm(values: Vector): number {
   return sum(values, (value) => value * value);
@@ -55,7 +56,7 @@ export async function followExample(
     sum(delta3, (delta, i) => delta * theta[visible * (hidden + unit) + i]),
   );
   const push = rhoHat.map((mean) => {
-    const q = Math.min(Math.max(mean, 1e-15), 1 - 1e-15);
+    const q = clamp(mean, 1e-15, 1 - 1e-15);
     return beta * (-rho / q + (1 - rho) / (1 - q));
   });
   const delta2 = hiddenSlope.map((slope, unit) => (backward[unit] + push[unit]) * slope);

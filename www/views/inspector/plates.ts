@@ -3,9 +3,8 @@
 import { extent } from "d3-array";
 import { drawTiles, type Raster, type TileOptions, tileLayout } from "../../../lib/tiles.ts";
 import type { Picture, Tile } from "../../../lib/types.ts";
+import type { Vector } from "./measurements.ts";
 import { type Range, usualRange } from "./specimens.ts";
-
-type Vector = Float32Array | Float64Array;
 
 /** A mosaic of `count` tiles, with the extremes of the values in it. */
 export interface Plate {

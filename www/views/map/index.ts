@@ -37,7 +37,7 @@ class SettingsMap {
       .part("start")
       .addEventListener("click", () => (this.running ? this.cancel() : this.train()));
     panel.part("show-filters").addEventListener("click", () => goTo(byId("filters")));
-    panel.onClose(() => this.cancel());
+    panel.onToggle((open) => open || this.cancel());
     panel.session.on("data", () => {
       if (this.data && !sameExamples(this.data, panel.session.data)) this.clear();
     });

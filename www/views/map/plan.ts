@@ -3,6 +3,7 @@
 import { bisectCenter, cross, max, range, sum } from "d3-array";
 import { presetSettings } from "../../../lib/settings.ts";
 import type { Settings } from "../../../lib/types.ts";
+import { clamp } from "../../shared/clamp.ts";
 
 export const SIDE = 5;
 /** Enough for the default run to reach its edges; the cells of noise would go on for far longer. */
@@ -32,7 +33,7 @@ export function axisValues(name: AxisName, settings: Settings): number[] {
   const ladder = LADDERS[name];
   const centre = settings[name] || presetSettings(settings.preset)[name];
   const nearest = bisectCenter(ladder.map(Math.log), Math.log(centre));
-  const first = Math.min(Math.max(nearest - (SIDE - 1) / 2, 0), ladder.length - SIDE);
+  const first = clamp(nearest - (SIDE - 1) / 2, 0, ladder.length - SIDE);
   return ladder.slice(first, first + SIDE);
 }
 

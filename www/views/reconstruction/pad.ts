@@ -3,6 +3,7 @@
 import { drawTiles } from "../../../lib/tiles.ts";
 import type { Tile } from "../../../lib/types.ts";
 import { paintBitmap } from "../../shared/canvas.ts";
+import { clamp } from "../../shared/clamp.ts";
 import { button, element } from "../../shared/dom.ts";
 import { type Cell, cellAt, outlineCell } from "../figures/cells.ts";
 
@@ -96,8 +97,8 @@ export class Pad {
     if (!arrow) return;
     event.preventDefault();
     const target = {
-      column: Math.min(Math.max(this.pen.column + arrow[0], 0), this.tile.width - 1),
-      row: Math.min(Math.max(this.pen.row + arrow[1], 0), this.tile.height - 1),
+      column: clamp(this.pen.column + arrow[0], 0, this.tile.width - 1),
+      row: clamp(this.pen.row + arrow[1], 0, this.tile.height - 1),
     };
     if (event.shiftKey || event.key === " ") this.strokeTo(target);
     else this.movePen(target);

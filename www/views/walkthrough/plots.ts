@@ -3,6 +3,7 @@
 import { extent, max, pairs, range } from "d3-array";
 import { settingNamed } from "../../../lib/settings.ts";
 import { slider } from "../../controls/slider.ts";
+import { clamp } from "../../shared/clamp.ts";
 import { formatCountOf, formatNumber } from "../../shared/format.ts";
 import { barsOf, createPlot, type Point } from "../figures/plot.ts";
 import { fillValues } from "../figures/slots.ts";
@@ -40,7 +41,7 @@ export function mountDivergence(panel: Panel): void {
     const { rho } = panel.session.settings;
     const { from, to } = ACTIVATION_AXIS;
     const onCurve = (mean: number): Point => {
-      const q = Math.min(Math.max(mean, from), to);
+      const q = clamp(mean, from, to);
       return [q, rho * Math.log(rho / q) + (1 - rho) * Math.log((1 - rho) / (1 - q))];
     };
     const dots = Array.from(units.rhoHat, onCurve);

@@ -1,0 +1,34 @@
+/** Which experiment's settings suit the user's own data. */
+
+import { presetFitting, presetSettings } from "../../lib/settings.ts";
+import type { PresetName, Settings } from "../../lib/types.ts";
+import type { UserSource } from "../shared/source-handle.ts";
+
+export const DIGIT_PIXELS = presetSettings("digits").patch ** 2;
+
+/**
+ * Those in use, unless they were made for other data: the digits' would cut large unwhitened patches
+ * from a photograph, and collapse on the exercise's own. The default ones are never replaced unasked.
+ */
+export function settingsToStart({ packed }: UserSource, inUse: Settings): Settings {
+  if (inUse.preset === "natural") return inUse;
+  if (packed.kind === "images")
+    return inUse.preset === "digits" ? presetSettings("natural") : inUse;
+  const other = presetSettings(presetFitting(packed.visible));
+  const fits = other.patch ** 2 * other.channels === packed.visible;
+  return fits && other.preset !== inUse.preset ? other : inUse;
+}
+
+/** Another experiment whose settings are worth a try on this data, and the words to offer it with. */
+export function alternativeTo(
+  inUse: PresetName,
+  { packed }: UserSource,
+): { preset: PresetName; label: string } | null {
+  if (packed.kind === "examples") {
+    const suits = packed.visible === DIGIT_PIXELS && inUse !== "digits";
+    return suits ? { preset: "digits", label: "Use the digits’ settings" } : null;
+  }
+  if (inUse === "colour") return { preset: "natural", label: "Learn grey filters" };
+  const coloured = packed.images.some(({ channels }) => channels === 3);
+  return coloured ? { preset: "colour", label: "Learn colour filters" } : null;
+}
