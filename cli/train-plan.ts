@@ -43,6 +43,10 @@ export async function planRun(inputs: FileInput[], flags: TrainFlags): Promise<P
   } else {
     source = await sourceOf(defaults.preset);
     plan = { dataset: await prepare(source, defaults), settings: defaults, history: [] };
+    const suited = source.kind === "examples" ? presetFitting(source.visible) : defaults.preset;
+    if (!given.preset && suited !== defaults.preset) {
+      note(`The default settings are for grey 8×8 patches: --preset ${suited} may suit these.`);
+    }
   }
 
   if (source.kind === "examples" && plan.dataset.count < source.count) {

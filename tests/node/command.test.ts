@@ -139,6 +139,12 @@ test("says when it uses only the first of the examples", async () => {
   expect((await runCommand([...flags, "100"])).stderr).not.toContain("the first");
 });
 
+test("suggests the preset that suits the user's examples, unless one was chosen", async () => {
+  const flags = ["train", input("digits-uint8.npy"), "--max-evaluations", "0"];
+  expect((await runCommand(flags)).stderr).toContain("--preset digits may suit");
+  expect((await runCommand([...flags, "--preset", "natural"])).stderr).not.toContain("may suit");
+});
+
 test("Ctrl-C saves the run so far", async () => {
   const flags = ["--optimizer", "descent", "--out", "partial.npz", "--json"];
   const { child, output, finished } = startCommand(["train", ...flags], folder);
