@@ -4,7 +4,6 @@ import { installBuildTools, installTestTools, WASM_TARGET } from "./rust-tools.t
 import { main, run } from "./shell.ts";
 import { installPrograms } from "./system-packages.ts";
 import { buildModule } from "./wasm-modules.ts";
-import { buildModule } from "./wasm-modules.ts";
 
 const clippy = (...args: string[]) =>
   run("cargo", ["clippy", "--locked", ...args, "--", "-D", "warnings"]);
@@ -14,8 +13,6 @@ const CHECKS: Record<string, () => void> = {
     run("cargo", ["fmt", "--check"]);
     run("biome", ["ci", "--error-on-warnings"]);
     // The benchmark takes its types from its own module.
-    buildModule("bench");
-    // The benchmark's types come from its own module.
     buildModule("bench");
     run("npm", ["run", "typecheck"]);
     clippy("--all-targets", "--all-features");

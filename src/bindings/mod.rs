@@ -6,12 +6,14 @@ mod bench;
 mod check;
 #[cfg(feature = "engine")]
 mod data;
-#[cfg(feature = "engine")]
-mod engine;
 #[cfg(feature = "files")]
 mod files;
 #[cfg(feature = "engine")]
 mod model;
+#[cfg(feature = "engine")]
+mod shard;
+#[cfg(feature = "engine")]
+mod trainer;
 
 use wasm_bindgen::prelude::*;
 
