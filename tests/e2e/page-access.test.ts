@@ -62,6 +62,14 @@ test("a finger moves a slider, picks a unit and replays", async () => {
   await expect.poll(() => numberIn(page, "iteration")).toBeLessThan(iteration);
 });
 
+test("a link on the first screen leads to the views, keyboard and all", async () => {
+  const { page } = await browser.open("#examples=1000&pace=max");
+  await page.getByRole("button", { name: "See why it works" }).click();
+  expect((await page.locator("#view-experiments").boundingBox()).y).toBeLessThan(400);
+  await page.keyboard.press("Tab");
+  expect(await page.locator(":focus").innerText()).toMatch(/^Things to try/);
+});
+
 test("the Tab key reaches every control of the first screen", async () => {
   const { page } = await browser.open("#pace=max&examples=1000");
   await converged(page);
