@@ -112,6 +112,23 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
     context.restore();
   }
 
+  /** Says where a stretch ended that lies beneath the axis, if its gap has room for that. */
+  function dips(): void {
+    context.textBaseline = "bottom";
+    context.textAlign = "center";
+    let start = left;
+    for (const [index, { event, iteration, total }] of history.entries()) {
+      if (event !== "step") start = x(iteration);
+      const ended = history[index + 1]?.event === "change";
+      if (!ended || total >= low || x(iteration) - start < 4.5 * em) continue;
+      context.fillText(
+        `↓ ${formatNumber(total, 2)}`,
+        (start + x(iteration)) / 2,
+        upper.bottom - em,
+      );
+    }
+  }
+
   function cursor(): void {
     const at = x(shown.iteration);
     context.fillStyle = token("accent");
@@ -139,6 +156,7 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
   iterationAxis();
   titles();
   changeMarks();
+  dips();
   line(upper, pinned, "total", STROKES.pinned);
   line(upper, history, "total", STROKES.total);
   for (const term of TERMS) line(lower, history, term, STROKES[term]);
