@@ -62,7 +62,8 @@ describe.each([
   ["natural scenes", "natural", { examples: 1500 }],
   ["digits", "digits", { examples: 200, hidden: 12 }],
   ["colour", "colour", { examples: 600, hidden: 14 }],
-  ["an odd table", null, { examples: 300, hidden: 6, whitening: "none" }],
+  // At the default λ this noise collapses at once, and leaves no gradient to compare but rounding.
+  ["an odd table", null, { examples: 300, hidden: 6, whitening: "none", lambda: 1e-6 }],
 ])("%s", (_, preset, changes) => {
   const settings = { ...presetSettings(preset ?? "natural"), ...changes };
   const INDEX = 17;
