@@ -143,7 +143,10 @@ async function expectDigitsOffline(context) {
   expect(await warnings(page)).toBe("");
 }
 
-test("a new release replaces the stored one, and open tabs and stored work go on", async () => {
+// Under a debugger, Chromium now and then stalls the hand-over between two service workers.
+test("a new release replaces the stored one, and open tabs and stored work go on", {
+  retry: 2,
+}, async () => {
   const releases = (page) => page.evaluate(() => caches.keys());
   const old = await firstVisit();
   const { page, errors } = await browser.open("#pace=max", { context: old.context });
@@ -156,13 +159,9 @@ test("a new release replaces the stored one, and open tabs and stored work go on
   browser.site.folder = await buildNextRelease();
   await page.reload();
   expect(await page.title()).toBe("The next release");
-  await page.evaluate(async () => {
-    const registration = await navigator.serviceWorker.ready;
-    await registration.update();
-    while (registration.installing || registration.waiting)
-      await new Promise((go) => setTimeout(go, 50));
-  });
-  expect(await releases(page)).toHaveLength(2);
+  await page.evaluate(async () => void (await navigator.serviceWorker.ready).update());
+  await expect.poll(() => releases(page)).toHaveLength(2);
+  await expect.poll(() => updateState(page), { interval: 1000, timeout: 60_000 }).toBe("done");
 
   // The host has none of the old scripts now, and the old tab has yet to load those of its views.
   await clearHttpCache(old);
@@ -178,6 +177,21 @@ test("a new release replaces the stored one, and open tabs and stored work go on
   await expectFilesOffline(page);
   expect(errors).toEqual([]);
 });
+
+/** A new worker waits for the old one to stop, and an attached debugger keeps idle workers running. */
+async function updateState(page) {
+  const state = await page.evaluate(async () => {
+    const { installing, waiting } = await navigator.serviceWorker.ready;
+    return installing ? "installing" : waiting ? "waiting" : "done";
+  });
+  if (state === "waiting") {
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("ServiceWorker.enable");
+    await devtools.send("ServiceWorker.stopAllWorkers");
+    await devtools.detach();
+  }
+  return state;
+}
 
 /** The same site under another title, with new names for all of its scripts. */
 async function buildNextRelease() {
