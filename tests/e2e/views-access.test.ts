@@ -117,6 +117,8 @@ test("a finger draws on the pad without scrolling the page, and a unit answers",
     });
   await touch("touchStart", 7);
   for (const row of [5, 2, 0]) await touch("touchMove", row);
+  // A finger that lifts while it moves is a fling, and Chromium spends the next tap on ending that.
+  await page.waitForTimeout(300);
   await touch("touchEnd");
 
   await expect.poll(drawn).toEqual(Array(8).fill("...#...."));
@@ -127,7 +129,7 @@ test("a finger draws on the pad without scrolling the page, and a unit answers",
   await lookAt(view, "gallery");
   await view.getByRole("slider", { name: "Pick a patch" }).tap({ position: { x: 50, y: 10 } });
   await lookAt(view, "chooser");
-  expect(await view.getByRole("spinbutton", { name: "Patch" }).inputValue()).toBe("2");
+  await expect.poll(() => view.getByRole("spinbutton", { name: "Patch" }).inputValue()).toBe("2");
   expect(errors).toEqual([]);
 });
 
