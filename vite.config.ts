@@ -1,6 +1,6 @@
 import { defineConfig } from "vite";
 import { securityPolicy, serviceWorker, workersShareChunks } from "./scripts/site-plugins.ts";
-import { typeset } from "./www/views/typeset.ts";
+import { typeset } from "./scripts/typeset.ts";
 
 export default defineConfig({
   // Relative addresses let the site work from any sub-path.

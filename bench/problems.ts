@@ -23,8 +23,8 @@ const NPY_HEADER = 128;
 /** The exercise: the reference patches, `copies` times over, from one of the reference starts. */
 export async function exercise(start = 0, copies = 1): Promise<Problem> {
   const [patches, starts] = await Promise.all([
-    readAsset(new URL("../tests/fixtures/reference/patches.npy", import.meta.url)),
-    readAsset(new URL("../tests/fixtures/reference/starts.npy", import.meta.url)),
+    readAsset(new URL("../tests/fixtures/reference/patches.npy", import.meta.url), "the patches"),
+    readAsset(new URL("../tests/fixtures/reference/starts.npy", import.meta.url), "the starts"),
   ]);
   const [visible, stored, parameters] = [64, 10_000, 3289];
   const rows = new Float32Array(patches.buffer, NPY_HEADER);

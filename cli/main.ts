@@ -2,6 +2,7 @@
 
 import { createRequire } from "node:module";
 import { Command } from "commander";
+import { messageOf } from "../lib/format.ts";
 import { checkCommand } from "./check.ts";
 import { serveCommand } from "./serve.ts";
 import { note } from "./terminal.ts";
@@ -26,6 +27,6 @@ const args = process.argv.slice(2);
 if (args.length === 0 || args[0].startsWith("--port")) args.unshift("serve");
 
 await program.parseAsync(args, { from: "user" }).catch((error) => {
-  note(`error: ${error instanceof Error ? error.message : error}`);
+  note(`error: ${messageOf(error)}`);
   process.exitCode = 1;
 });

@@ -38,12 +38,8 @@ export async function runTraining(plan: Plan, limits: Limits): Promise<Outcome> 
   const history = [...plan.history];
   const before = history.at(-1);
   const { iteration = 0, evaluations = 0 } = before ?? {};
-  const options = { theta, iteration, evaluations, workers };
-  // Going from the old penalties to the new, as a slider does, revives collapsed units.
-  const old = maxEvaluations > 0 ? before : undefined;
-  const training = await Training.create(dataset, { ...settings, ...old }, options);
+  const training = await Training.create(dataset, settings, { theta, history, workers });
   try {
-    training.setPenalties(settings);
     const momentAt = (point: HistoryPoint) => ({
       point,
       model: training.model,

@@ -1,9 +1,9 @@
 /** From files and flags to the examples, settings and starting point of a run. */
 
 import { settleTheta } from "../lib/files/bare-theta.ts";
-import { counted } from "../lib/files/describe.ts";
 import { readFiles, runFromTheta } from "../lib/files/index.ts";
 import type { BareTheta, FileInput, Reading } from "../lib/files/types.ts";
+import { formatCount, formatCountOf } from "../lib/format.ts";
 import { prepare } from "../lib/prepare.ts";
 import { loadPresetSource } from "../lib/presets.ts";
 import { presetFitting, presetSettings } from "../lib/settings.ts";
@@ -50,7 +50,7 @@ export async function planRun(inputs: FileInput[], flags: TrainFlags): Promise<P
   }
 
   if (source.kind === "examples" && plan.dataset.count < source.count) {
-    const [used, all] = [plan.dataset.count.toLocaleString("en"), counted(source.count, "example")];
+    const [used, all] = [formatCount(plan.dataset.count), formatCountOf(source.count, "example")];
     note(`Using the first ${used} of ${all}; --examples sets how many.`);
   }
   return plan;

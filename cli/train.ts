@@ -1,8 +1,8 @@
 /** `sparse-autoencoder train` */
 
 import { Command } from "commander";
-import { counted } from "../lib/files/describe.ts";
 import { writeMatrix, writePng, writeRun } from "../lib/files/index.ts";
+import { formatCountOf } from "../lib/format.ts";
 import { filtersPicture } from "../lib/tiles.ts";
 import { fileInputs } from "./inputs.ts";
 import { checkOutputs, writeOutput } from "./outputs.ts";
@@ -76,7 +76,7 @@ function report({ dataset, settings }: Plan, outcome: Outcome, json = false): vo
   const { visible, hidden } = outcome.model;
   const { total: cost, reconstruction, decay, sparsity } = point;
   const collapsed = outcome.units.collapsed.filter(Boolean).length;
-  const effort = `${counted(iterations, "iteration")} and ${counted(evaluations, "evaluation")}`;
+  const effort = `${formatCountOf(iterations, "iteration")} and ${formatCountOf(evaluations, "evaluation")}`;
   note(`${STOP_WORDS[stop]}: cost ${cost.toFixed(6)} after ${effort}.`);
   if (collapsed > 0)
     note(`${collapsed} of ${hidden} units have collapsed: try a smaller λ or a larger ρ.`);

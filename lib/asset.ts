@@ -1,14 +1,16 @@
-/** Reads a file that ships with the library: from disk in Node, by download in a browser. */
-export async function readAsset(url: URL): Promise<Uint8Array<ArrayBuffer>> {
+/**
+ * Reads a file that ships with the library: from disk in Node, by download in a browser.
+ * `name` is what a message calls it, such as "the digits".
+ */
+export async function readAsset(url: URL, name: string): Promise<Uint8Array<ArrayBuffer>> {
   if (url.protocol === "file:") {
     // Unlike an import, this leaves nothing for a browser's bundler to resolve.
     return process.getBuiltinModule("node:fs/promises").readFile(url);
   }
-  const name = nameOf(url);
   const unreachable = (cause: unknown): never => {
     const advice = navigator.onLine
       ? "check the connection and try again"
-      : "you are offline, and this browser has not stored it yet";
+      : "you are offline, and this browser has no stored copy yet";
     throw new Error(`Could not download ${name}: ${advice}.`, { cause });
   };
   const response = await fetch(url).catch(unreachable);
@@ -19,15 +21,11 @@ export async function readAsset(url: URL): Promise<Uint8Array<ArrayBuffer>> {
 }
 
 /** Large files ship gzipped, under a name that no server marks as encoded: few hosts compress them. */
-export async function readGzippedAsset(url: URL): Promise<ArrayBuffer> {
-  const gzipped = new Blob([await readAsset(url)]).stream();
+export async function readGzippedAsset(url: URL, name: string): Promise<ArrayBuffer> {
+  const gzipped = new Blob([await readAsset(url, name)]).stream();
   return new Response(gzipped.pipeThrough(new DecompressionStream("gzip")))
     .arrayBuffer()
     .catch((cause) => {
-      throw new Error(`The download of ${nameOf(url)} was damaged: try again.`, { cause });
+      throw new Error(`The download of ${name} was damaged: try again.`, { cause });
     });
-}
-
-function nameOf(url: URL): string {
-  return url.pathname.slice(url.pathname.lastIndexOf("/") + 1);
 }

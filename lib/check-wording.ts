@@ -2,6 +2,7 @@
 
 import type { CheckReport, Comparison, Finding } from "./check.ts";
 import type { ModelFormat } from "./files/types.ts";
+import { formatCount } from "./format.ts";
 
 /** What a learner pastes to solve the test problem with their own function. */
 export const TEST_PROBLEM_LINES: Record<ModelFormat, string> = {
@@ -46,7 +47,7 @@ export function headline({ verdict, cost, blocks, findings, unexplained }: Check
 export function whatWasChecked({ shape, examples, penalties }: CheckReport): string {
   const { lambda, beta, rho } = penalties;
   const sparsity = beta === 0 ? "β = 0" : `ρ = ${short(rho)}, β = ${short(beta)}`;
-  const sizes = `${shape.visible} → ${shape.hidden} units, m = ${examples.toLocaleString("en")}`;
+  const sizes = `${shape.visible} → ${shape.hidden} units, m = ${formatCount(examples)}`;
   return `Checked with ${sizes}, λ = ${short(lambda)}, ${sparsity}.`;
 }
 

@@ -3,6 +3,7 @@
 import { withFiles } from "./files/module.ts";
 import { bytesOf, withOpenFile } from "./files/open-file.ts";
 import type { FileInput, ModelFormat } from "./files/types.ts";
+import type { BlockName } from "./theta-layout.ts";
 import type { Penalties, Shape, Tile } from "./types.ts";
 
 export interface Comparison {
@@ -12,7 +13,7 @@ export interface Comparison {
 }
 
 export interface BlockComparison extends Comparison {
-  name: "W1" | "W2" | "b1" | "b2";
+  name: BlockName;
   entries: number;
   expectedEntries: number;
   /** For a plot, evenly thinned in a large block. */

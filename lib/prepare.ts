@@ -1,5 +1,6 @@
 /** From a source to the examples that training sees. */
 
+import { formatCount } from "./format.ts";
 import { isDecorrelated } from "./reuse-preparation.ts";
 import { checkSettings } from "./settings.ts";
 import type {
@@ -154,7 +155,7 @@ function takeExamples(source: ExampleSource, first: number, most: number): Drawn
 
 function allocate(visible: number, count: number): Float32Array {
   const bytes = visible * count * Float32Array.BYTES_PER_ELEMENT;
-  const need = `${count.toLocaleString("en")} examples of ${visible.toLocaleString("en")} values need ${Math.ceil(bytes / 1e6).toLocaleString("en")} MB of memory`;
+  const need = `${formatCount(count)} examples of ${formatCount(visible)} values need ${formatCount(Math.ceil(bytes / 1e6))} MB of memory`;
   const advice = "choose fewer examples or smaller patches";
   if (bytes > MAX_EXAMPLE_BYTES) {
     throw new Error(`${need}, and the limit is ${MAX_EXAMPLE_BYTES / 1e9} GB: ${advice}.`);

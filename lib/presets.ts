@@ -20,10 +20,6 @@ const SCENES = {
 const DIGITS = new URL("../data/digits/mnist-10k-idx3-gzip.bin", import.meta.url);
 const IDX_HEADER_BYTES = 16;
 
-export function presetFiles(name: PresetName): URL[] {
-  return name === "digits" ? [DIGITS] : Object.values(SCENES);
-}
-
 /** Loads an experiment's data, in a browser or in Node, without the module that reads files. */
 export async function loadPresetSource(name: PresetName): Promise<Source> {
   if (name === "digits") return loadDigits();
@@ -32,12 +28,12 @@ export async function loadPresetSource(name: PresetName): Promise<Source> {
 }
 
 async function loadScene(name: string, url: URL): Promise<Picture> {
-  const [engine, jpeg] = await Promise.all([loadEngine(), readAsset(url)]);
+  const [engine, jpeg] = await Promise.all([loadEngine(), readAsset(url, "the photographs")]);
   return { name, channels: 3, whitened: false, ...engine.decodeScene(jpeg) };
 }
 
 async function loadDigits(): Promise<ExampleSource> {
-  const idx = await readGzippedAsset(DIGITS);
+  const idx = await readGzippedAsset(DIGITS, "the digits");
   const header = new DataView(idx);
   const [count, height, width] = [header.getUint32(4), header.getUint32(8), header.getUint32(12)];
   return {

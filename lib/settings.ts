@@ -1,6 +1,6 @@
 /** The one table of settings. It drives the controls, the URL, validation and the command's flags. */
 
-import type { PresetName, Settings } from "./types.ts";
+import type { PresetName, Settings, Tile } from "./types.ts";
 
 export type SettingName = keyof Settings;
 
@@ -230,10 +230,23 @@ export function presetFitting(visible: number): PresetName {
   return (Object.keys(DIFFERENCES_FROM_NATURAL) as PresetName[]).find(fits) ?? "natural";
 }
 
-export function settingNamed(name: SettingName): Setting {
+type ChoiceName = "preset" | "channels" | "whitening" | "decoder" | "optimizer";
+type SettingOf<Name> = Name extends ChoiceName ? ChoiceSetting : NumberSetting;
+
+export function settingNamed<Name extends SettingName>(name: Name): SettingOf<Name> {
   const setting = SETTINGS.find((entry) => entry.name === name);
   if (!setting) throw new Error(`There is no setting named "${name}".`);
-  return setting;
+  return setting as SettingOf<Name>;
+}
+
+export function choiceLabel<Name extends ChoiceName>(name: Name, value: Settings[Name]): string {
+  const { choices } = settingNamed<ChoiceName>(name);
+  return choices.find((choice) => choice.value === value)?.label ?? String(value);
+}
+
+/** Whether examples of this shape could be patches that are cut from images. */
+export function isPatchShape({ width, height }: Tile): boolean {
+  return width === height && allows(settingNamed("patch"), width);
 }
 
 /** The values that a setting allows, in words: "a number from 0 to 30". */

@@ -8,14 +8,29 @@ export function parameterCount({ visible, hidden }: Sizes): number {
   return 2 * visible * hidden + visible + hidden;
 }
 
-export function blocksOf(theta: Float64Array, { visible, hidden }: Sizes) {
-  const weights = visible * hidden;
-  return [
-    { name: "W1", shape: [hidden, visible], values: theta.subarray(0, weights) },
-    { name: "W2", shape: [visible, hidden], values: theta.subarray(weights, 2 * weights) },
-    { name: "b1", shape: [hidden], values: theta.subarray(2 * weights, 2 * weights + hidden) },
-    { name: "b2", shape: [visible], values: theta.subarray(2 * weights + hidden) },
-  ];
+export const BLOCK_NAMES = ["W1", "W2", "b1", "b2"] as const;
+export type BlockName = (typeof BLOCK_NAMES)[number];
+
+/** Where each block starts and ends. */
+export function blockBounds({ visible, hidden }: Sizes): Record<BlockName, [number, number]> {
+  const matrix = visible * hidden;
+  return {
+    W1: [0, matrix],
+    W2: [matrix, 2 * matrix],
+    b1: [2 * matrix, 2 * matrix + hidden],
+    b2: [2 * matrix + hidden, 2 * matrix + hidden + visible],
+  };
+}
+
+export function blocksOf(theta: Float64Array, sizes: Sizes) {
+  const { visible, hidden } = sizes;
+  const shapes = { W1: [hidden, visible], W2: [visible, hidden], b1: [hidden], b2: [visible] };
+  const bounds = blockBounds(sizes);
+  return BLOCK_NAMES.map((name) => ({
+    name,
+    shape: shapes[name],
+    values: theta.subarray(...bounds[name]),
+  }));
 }
 
 /** Every network with this many parameters and at most `mostHidden` units. */

@@ -23,9 +23,8 @@ export type TrainingSettings = Penalties &
 export interface TrainingOptions {
   /** Where to start. The default is the seed's random θ. */
   theta?: Float64Array;
-  /** The counts to go on from, with `theta`. */
-  iteration?: number;
-  evaluations?: number;
+  /** The curve that led to `theta`, as for `restart`. */
+  history?: readonly HistoryPoint[];
   /** How many threads share the examples, counting the caller's. The default suits the problem. */
   workers?: number;
 }
@@ -58,7 +57,7 @@ export class Training {
   static async create(
     examples: Examples,
     settings: TrainingSettings,
-    { theta, iteration, evaluations, workers }: TrainingOptions = {},
+    { theta, history, workers }: TrainingOptions = {},
   ): Promise<Training> {
     const { lambda, beta, rho, hidden, decoder, optimizer, seed } = settings;
     const shape = { visible: examples.visible, hidden, decoder };
@@ -77,7 +76,7 @@ export class Training {
       throw error;
     });
     const training = new Training(engine.build, shape, penalties, trainer, team);
-    if (theta) training.restart(theta, iteration, evaluations);
+    if (theta) training.restart(theta, history);
     return training;
   }
 
@@ -169,10 +168,18 @@ export class Training {
     this.#trainer.setMethod(optimizer);
   }
 
-  restart(theta: Float64Array, iteration = 0, evaluations = 0): void {
+  /**
+   * `history` is the curve that led to `theta`. Its counts go on, and penalties that differ from
+   * those of its last step revive collapsed units, as they would have in that run.
+   */
+  restart(theta: Float64Array, history: readonly HistoryPoint[] = []): void {
     checkModel({ ...this.#shape, theta });
     this.#interrupt();
+    const { iteration = 0, evaluations = 0 } = history.at(-1) ?? {};
+    const lastStep = history.findLast(({ event }) => event !== "change");
+    this.#trainer.setPenalties(lastStep ?? this.#penalties);
     this.#trainer.restart(theta, iteration, evaluations);
+    this.#trainer.setPenalties(this.#penalties);
     this.#point = null;
   }
 

@@ -1,5 +1,6 @@
 /** Checks a caller's numbers before they reach the engine, which trusts them. */
 
+import { formatCount } from "./format.ts";
 import { parameterCount } from "./theta-layout.ts";
 import type { Examples, Model, Penalties, Shape } from "./types.ts";
 
@@ -19,11 +20,11 @@ export function checkShape({ visible, hidden }: Shape): void {
 }
 
 /** The examples and their activations are held whole, in single precision. */
-export function checkMemory({ visible, hidden }: Shape, count: number): void {
+function checkMemory({ visible, hidden }: Shape, count: number): void {
   const bytes = Float32Array.BYTES_PER_ELEMENT * (visible + hidden) * count;
   if (bytes > MAX_ACTIVATION_BYTES) {
     throw new Error(
-      `${count.toLocaleString("en")} examples at ${visible} → ${hidden} need ${(bytes / 1e9).toFixed(1)} GB of memory, and the limit is ${MAX_ACTIVATION_BYTES / 1e9} GB: use fewer examples or hidden units.`,
+      `${formatCount(count)} examples at ${visible} → ${hidden} need ${(bytes / 1e9).toFixed(1)} GB of memory, and the limit is ${MAX_ACTIVATION_BYTES / 1e9} GB: use fewer examples or hidden units.`,
     );
   }
 }

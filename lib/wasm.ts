@@ -21,6 +21,15 @@ const ENGINE_URLS: Record<Build, URL> = {
   relaxed: new URL("./wasm/engine-relaxed.bin", import.meta.url),
 };
 
+/**
+ * The page stores `basic` on a first visit, for use with no network. It lacks the largest decoders:
+ * the browser's own stand in for JPEG, WebP and BMP, and TIFF and HDF5 are refused.
+ */
+const FILES_URLS = {
+  full: new URL("./wasm/files-full.bin", import.meta.url),
+  basic: new URL("./wasm/files-basic.bin", import.meta.url),
+};
+
 const engineSlot = cacheUnlessFailed<Engine>();
 const filesSlot = cacheUnlessFailed<Files>();
 
@@ -33,7 +42,7 @@ export async function loadEngine(build?: Build): Promise<Engine> {
       throw new Error("The relaxed build needs relaxed SIMD, which is not available here.");
     }
     const chosen = build ?? fastest;
-    return startEngine(await compile(ENGINE_URLS[chosen]), chosen);
+    return startEngine(await compile(ENGINE_URLS[chosen], "the training engine"), chosen);
   });
   if (build && build !== engine.build) {
     throw new Error(
@@ -52,7 +61,10 @@ export function adoptEngine(module: WebAssembly.Module, build: Build): Promise<E
 export function loadFiles(): Promise<Files> {
   return filesSlot(async () => {
     await requireSimd();
-    const module = await compile(new URL("./wasm/files.bin", import.meta.url));
+    const name = "the part that reads and writes files";
+    const module = await compile(FILES_URLS.full, name).catch(() =>
+      compile(FILES_URLS.basic, name),
+    );
     await filesGlue.default({ module_or_path: module });
     return filesGlue;
   });
@@ -71,8 +83,8 @@ async function requireSimd(): Promise<void> {
   }
 }
 
-export async function compile(url: URL): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(await readGzippedAsset(url));
+export async function compile(url: URL, name: string): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(await readGzippedAsset(url, name));
 }
 
 function cacheUnlessFailed<T>(): (load: () => Promise<T>) => Promise<T> {

@@ -73,7 +73,7 @@ function needOf(path: string): Need {
   const starts: Record<string, Need> = {
     "engine-simd128": "simd128",
     "engine-relaxed": "relaxed",
-    files: "files",
+    "files-full": "formats",
     mnist: "digits",
   };
   const entry = Object.entries(starts).find(([start]) => path.startsWith(`assets/${start}-`));

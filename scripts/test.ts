@@ -17,6 +17,7 @@ const CHECKS: Record<string, () => void> = {
     run("npm", ["run", "typecheck"]);
     clippy("--all-targets", "--all-features");
     clippy("--all-targets", "--all-features", "--target", WASM_TARGET);
+    clippy("--no-default-features", "--features", "files", "--target", WASM_TARGET);
     run("cargo", ["doc", "--locked", "--no-deps"], { RUSTDOCFLAGS: "-D warnings" });
   },
   rust: () => run("cargo", ["test", "--locked"]),

@@ -7,27 +7,38 @@ import { WASM_TARGET } from "./rust-tools.ts";
 import { ROOT, run } from "./shell.ts";
 import { isUpToDate, writeStamp } from "./stamp.ts";
 
-type Build = "simd128" | "relaxed";
+interface Build {
+  /** The crate's feature that it turns on. */
+  feature: string;
+  relaxedSimd?: true;
+}
 
 interface Module {
   folder: string;
-  /** Several builds of a module share one glue. */
-  builds: Build[];
+  /** By the name of the file. They share one glue, so a thread can load any one of them. */
+  builds: Record<string, Build>;
   optimise: "speed" | "size";
 }
 
-/** Each is named after the crate's feature that it turns on. */
+const bothSimdBuilds = (feature: string): Module["builds"] => ({
+  [`${feature}-simd128`]: { feature },
+  [`${feature}-relaxed`]: { feature, relaxedSimd: true },
+});
+
 const MODULES = {
-  engine: { folder: "lib/wasm", builds: ["simd128", "relaxed"], optimise: "speed" },
-  files: { folder: "lib/wasm", builds: ["simd128"], optimise: "size" },
-  bench: { folder: "build/bench-wasm", builds: ["simd128", "relaxed"], optimise: "speed" },
+  engine: { folder: "lib/wasm", builds: bothSimdBuilds("engine"), optimise: "speed" },
+  files: {
+    folder: "lib/wasm",
+    builds: { "files-full": { feature: "all-formats" }, "files-basic": { feature: "files" } },
+    optimise: "size",
+  },
+  bench: { folder: "build/bench-wasm", builds: bothSimdBuilds("bench"), optimise: "speed" },
 } satisfies Record<string, Module>;
 
 export type ModuleName = keyof typeof MODULES;
 export const MODULE_NAMES = Object.keys(MODULES) as ModuleName[];
 export const SHIPPED_MODULES: ModuleName[] = ["engine", "files"];
 
-const TARGET_FEATURES = { simd128: "+simd128", relaxed: "+simd128,+relaxed-simd" };
 /**
  * For src/kernel/tile.rs. Without the first, LLVM gathers the loads before the arithmetic, which
  * spills registers. Without the second, it takes the constant offsets out of the loads.
@@ -48,11 +59,10 @@ export function buildModule(name: ModuleName, quick = false): void {
   try {
     const outputs = new Map<string, Buffer>();
     const inputs = new Set(RECIPE_FILES);
-    for (const build of module.builds) {
-      compile(name, build, quick);
+    for (const [stem, build] of Object.entries(module.builds)) {
+      compile(module, build, quick);
       for (const source of compiledSources()) inputs.add(source);
       const wasm = bind(name, scratch);
-      const stem = module.builds.length > 1 ? `${name}-${build}` : name;
       outputs.set(`${stem}.bin`, gzipSync(readFileSync(wasm), { level: 9 }));
       for (const file of [`${name}.js`, `${name}.d.ts`]) {
         const glue = readFileSync(join(scratch, file));
@@ -78,18 +88,18 @@ export function buildModule(name: ModuleName, quick = false): void {
   }
 }
 
-function compile(name: ModuleName, build: Build, quick: boolean): void {
+function compile({ optimise }: Module, { feature, relaxedSimd }: Build, quick: boolean): void {
   const profile = [
-    ...(MODULES[name].optimise === "size" ? ['opt-level="s"'] : []),
+    ...(optimise === "size" ? ['opt-level="s"'] : []),
     ...(quick ? ["lto=false", "codegen-units=16", "incremental=true"] : []),
   ];
   run("cargo", [
     ...["rustc", "--lib", "--release", "--target", WASM_TARGET, "--crate-type", "cdylib"],
-    ...["--no-default-features", "--features", name],
+    ...["--no-default-features", "--features", feature],
     ...profile.flatMap((setting) => ["--config", `profile.release.${setting}`]),
     // Only this crate gets the flag, so both builds share their compiled dependencies.
-    ...["--", "-C", `target-feature=${TARGET_FEATURES[build]}`],
-    ...(MODULES[name].optimise === "speed" ? KERNEL_FLAGS : []),
+    ...["--", "-C", `target-feature=+simd128${relaxedSimd ? ",+relaxed-simd" : ""}`],
+    ...(optimise === "speed" ? KERNEL_FLAGS : []),
   ]);
 }
 

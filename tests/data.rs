@@ -10,7 +10,8 @@ use rand::RngExt;
 use sparse_autoencoder::data::normalise::{Spread, normalise};
 use sparse_autoencoder::data::patches::{Place, cut, draw_places};
 use sparse_autoencoder::data::picture::{decode_scene, fit_within, with_channels};
-use sparse_autoencoder::data::spectrum::{steepness, whiten};
+use sparse_autoencoder::data::spectrum::whiten;
+use sparse_autoencoder::data::steepness::steepness;
 use sparse_autoencoder::data::zca::Moments;
 use sparse_autoencoder::random::{Stream, generator};
 
@@ -188,4 +189,15 @@ fn zca_of_two_points_has_the_value_worked_out_by_hand() {
         [along - across, along + across],
     ]);
     assert_close(&zca.matrix, &expected, 1e-5);
+}
+
+#[test]
+fn steepness_matches_numpy() {
+    let plane = Array2::from_shape_fn((75, 110), |(y, x)| {
+        ((y * y * 3 + x * x + x * y) % 97 + x) as f32
+    });
+    // From `numpy.fft.fft2` of the same plane.
+    let expected = 46.6205;
+    assert!((steepness(plane.view()) / expected - 1.0).abs() < 1e-4);
+    assert!(steepness(Array2::from_elem((75, 110), 0.37).view()).is_nan());
 }

@@ -1,10 +1,10 @@
 /** The settings as the fragment of an address: `#lambda=0.0001&beta=3&rho=0.01&seed=1`. */
 
+import { messageOf } from "../lib/format.ts";
 import { parseSetting, presetSettings, SETTINGS, type SettingName } from "../lib/settings.ts";
 import type { Settings } from "../lib/types.ts";
 import { PACES } from "./run/pacer.ts";
 import type { Pace } from "./session.ts";
-import { messageOf } from "./shared/dom.ts";
 
 export interface Link {
   settings: Settings;

@@ -36,17 +36,11 @@ export interface Moment {
   point: HistoryPoint;
 }
 
-export interface PinnedRun extends Moment {
-  settings: Settings;
-  history: readonly HistoryPoint[];
-}
-
 /** True means that it dealt with the files. `openAnyway` still opens them as data or a model. */
 export type FileClaim = (files: File[], openAnyway: () => void) => Promise<boolean>;
 
 /** Each event is named after the property that changed. `moment` comes at most once a frame. */
-export type SessionEvent =
-  "settings" | "data" | "moment" | "state" | "pace" | "pinned" | "selectedUnit";
+export type SessionEvent = "settings" | "data" | "moment" | "state" | "selectedUnit";
 
 export interface Session {
   /** What the controls show. While `state` is `loading`, they run ahead of `data` and `moment`. */
@@ -58,8 +52,6 @@ export interface Session {
   /** Thinned in very long runs. Grows with `moment`. */
   readonly history: readonly HistoryPoint[];
   readonly state: State;
-  readonly pace: Pace;
-  readonly pinned: PinnedRun | null;
   /** The unit picked on the filters, counted from 0. */
   readonly selectedUnit: number | null;
 
@@ -77,13 +69,6 @@ export interface Session {
   /** A new run on a preset's own data, with its settings except for `overrides`. */
   startPreset(preset: PresetName, overrides?: Partial<Settings>): Promise<boolean>;
 
-  play(): void;
-  pause(): void;
-  step(): void;
-  setPace(pace: Pace): void;
-  /** Keeps the shown filters and the curve beside the runs that follow. */
-  pin(): void;
-  unpin(): void;
   selectUnit(unit: number | null): void;
 
   /** Offers every dropped, picked or pasted batch to `claim` first. */

@@ -10,5 +10,5 @@ export async function loadBenchModule(build: Build): Promise<void> {
     build === "relaxed"
       ? new URL("../../build/bench-wasm/bench-relaxed.bin", import.meta.url)
       : new URL("../../build/bench-wasm/bench-simd128.bin", import.meta.url);
-  await init({ module_or_path: await compile(url) });
+  await init({ module_or_path: await compile(url, "the benchmark's module") });
 }

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-STEP = 0.66  # Sets the total size to about 600 kB.
+STEP = 0.75  # Gives 580 kB in all, with noise of 2% of the whitened variance.
 
 
 def gain(f):

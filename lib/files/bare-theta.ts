@@ -1,10 +1,17 @@
 /** Weights from someone's own run, which come with no settings and often with no sizes. */
 
-import { checkSettings, type NumberSetting, settingNamed } from "../settings.ts";
-import { byColumns, parameterCount, type Sizes, sizesWith, symmetry } from "../theta-layout.ts";
+import { formatCountOf } from "../format.ts";
+import { checkSettings, isPatchShape, settingNamed } from "../settings.ts";
+import {
+  BLOCK_NAMES,
+  byColumns,
+  parameterCount,
+  type Sizes,
+  sizesWith,
+  symmetry,
+} from "../theta-layout.ts";
 import type { SavedRun, Settings, Shape, Tile } from "../types.ts";
 import { labelDecision } from "./decisions.ts";
-import { counted } from "./describe.ts";
 import type { BareTheta, Choices } from "./types.ts";
 import type { Variables } from "./variables.ts";
 
@@ -23,7 +30,7 @@ export function findTheta(variables: Variables, tileOf: TileOf): BareTheta | nul
   const zca = findZca(variables);
   const decoder: Shape["decoder"] = zca ? "linear" : "sigmoid";
   const stated = statedSizes(variables, found.sizes ?? (zca ? { visible: zca.mean.length } : {}));
-  const mostHidden = (settingNamed("hidden") as NumberSetting).max;
+  const mostHidden = settingNamed("hidden").max;
   const isPicture = ({ visible }: Sizes) => {
     const { width, height, channels } = tileOf(visible);
     return width === height && width * height * channels === visible;
@@ -48,7 +55,7 @@ export function findTheta(variables: Variables, tileOf: TileOf): BareTheta | nul
         ? "the sizes given beside it"
         : `at most ${mostHidden} hidden units`;
     throw new Error(
-      `θ has ${counted(values.length, "value")}, which fits no network with ${sizes}`,
+      `θ has ${formatCountOf(values.length, "value")}, which fits no network with ${sizes}`,
     );
   }
   return {
@@ -74,7 +81,7 @@ function namedTheta(variables: Variables): Found | null {
   const name = variables.find("optTheta", "thetaOpt", "theta");
   if (name && variables.rank(name) === 1) return { values: variables.numbers(name) };
 
-  const [w1, w2, b1, b2] = ["W1", "W2", "b1", "b2"].map((block) => variables.find(block));
+  const [w1, w2, b1, b2] = BLOCK_NAMES.map((block) => variables.find(block));
   if (!w1 || !w2 || !b1 || !b2) return null;
   const sizes = { hidden: variables.size(b1), visible: variables.size(b2) };
   const weights = sizes.hidden * sizes.visible;
@@ -129,7 +136,7 @@ export function settleTheta(theta: BareTheta, visibles: number[], choices: Choic
     ...theta,
     shape,
     layout,
-    description: `A θ of ${counted(values.length, "value")} ${network}${extras.join("")}.`,
+    description: `A θ of ${formatCountOf(values.length, "value")} ${network}${extras.join("")}.`,
     decisions: layout ? [labelDecision("layout", layout, ["columns", "rows"])] : [],
   };
 }
@@ -154,16 +161,14 @@ export function runFromTheta(theta: BareTheta, shape: Sizes, settings: Settings)
     ];
   if (!tile) {
     throw new Error(
-      `A θ of ${counted(values.length, "value")} does not fit a ${visible} → ${hidden} network.`,
+      `A θ of ${formatCountOf(values.length, "value")} does not fit a ${visible} → ${hidden} network.`,
     );
   }
-  const { min, max } = settingNamed("patch") as NumberSetting;
-  const isPatch = tile.width === tile.height && tile.width >= min && tile.width <= max;
   const fitted: Settings = {
     ...settings,
     hidden,
     decoder,
-    ...(isPatch && { patch: tile.width, channels: tile.channels }),
+    ...(isPatchShape(tile) && { patch: tile.width, channels: tile.channels }),
     ...(zca && { whitening: "zca" }),
   };
   checkSettings(fitted);

@@ -1,12 +1,9 @@
 /** The one line that says what data was taken for. */
 
+import { formatCountOf } from "../format.ts";
 import type { ExampleSource, ImageSource, Source } from "../types.ts";
 import { DECISIONS } from "./decisions.ts";
 import type { Decision } from "./types.ts";
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 export function describeData(source: Source, decisions: Decision[]): string {
   const decided = (name: Decision["name"]) => decisions.find((one) => one.name === name)?.value;
@@ -33,14 +30,14 @@ export function describeData(source: Source, decisions: Decision[]): string {
 function describeImages({ images }: ImageSource): string {
   const sizes = [...new Set(images.map(({ width, height }) => `${width}×${height}`))];
   const noun = images.every(({ channels }) => channels === 3) ? "colour image" : "image";
-  return `${counted(images.length, noun)} of ${sizes.length === 1 ? sizes[0] : "several sizes"}`;
+  return `${formatCountOf(images.length, noun)} of ${sizes.length === 1 ? sizes[0] : "several sizes"}`;
 }
 
 function describeExamples({ count, visible, tile }: ExampleSource): string {
   const { width, height, channels } = tile;
   const noun = channels === 3 ? "colour example" : "example";
   const picture = width * height * channels === visible ? ` (${width}×${height})` : "";
-  return `${counted(count, noun)} of ${counted(visible, "value")}${picture}`;
+  return `${formatCountOf(count, noun)} of ${formatCountOf(visible, "value")}${picture}`;
 }
 
 function whitening({ images }: ImageSource): string {

@@ -1,5 +1,6 @@
 /** From an input to its bytes, and from those to a parsed file. */
 
+import { messageOf } from "../format.ts";
 import type { Files } from "../wasm.ts";
 import { LIMITS } from "./limits.ts";
 import { aboutFile, withFiles } from "./module.ts";
@@ -15,7 +16,7 @@ export async function bytesOf(input: FileInput): Promise<Uint8Array> {
   try {
     return await input.bytes();
   } catch (cause) {
-    const reason = cause instanceof Error ? cause.message : String(cause);
+    const reason = messageOf(cause);
     throw new Error(aboutFile(input.name, `the file could not be read (${reason})`), { cause });
   }
 }

@@ -1,12 +1,12 @@
 /** Reads a set of files, one at a time, into data and a model. */
 
+import { formatCountOf } from "../format.ts";
 import { presetSettings } from "../settings.ts";
 import type { Source } from "../types.ts";
 import { loadFiles } from "../wasm.ts";
 import { settleTheta } from "./bare-theta.ts";
 import { combine, valueCount } from "./combine.ts";
 import { checkChoices } from "./decisions.ts";
-import { counted } from "./describe.ts";
 import { LIMITS } from "./limits.ts";
 import { aboutFile } from "./module.ts";
 import { photographsPart } from "./photographs.ts";
@@ -81,7 +81,7 @@ async function readAll(inputs: FileInput[], options: ReadOptions): Promise<Outco
     if (total > LIMITS.totalValues) {
       const limit = `${LIMITS.totalValues / 1e6} million values`;
       throw new Error(
-        `The first ${counted(outcomes.length + 1, "file")} pass the limit of ${limit}, so bring fewer.`,
+        `The first ${formatCountOf(outcomes.length + 1, "file")} pass the limit of ${limit}, so bring fewer.`,
       );
     }
     outcomes.push(outcome);

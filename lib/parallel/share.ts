@@ -61,7 +61,7 @@ export class Share implements Passes {
 }
 
 /** A timer would do, but browsers delay timers, by up to a minute in a hidden tab. */
-export function nextTask(): Promise<void> {
+function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = () => {

@@ -101,11 +101,13 @@ impl OpenFile {
                     notes: &arrays.notes,
                 }
             }
-            Err(error @ (formats::Error::ForeignPicture(_) | formats::Error::Unknown)) => {
-                Summary::Foreign {
-                    reason: error.to_string(),
-                }
-            }
+            Err(
+                error @ (formats::Error::ForeignPicture(_)
+                | formats::Error::ReaderAbsent(_)
+                | formats::Error::Unknown),
+            ) => Summary::Foreign {
+                reason: error.to_string(),
+            },
             Err(error) => return Err(error.into()),
         };
         let summary = to_value(&summary)?;

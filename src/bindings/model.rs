@@ -1,13 +1,13 @@
 //! The readable f64 model.
 
 use js_sys::Float64Array;
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView2};
 use serde::Serialize;
 use serde_wasm_bindgen::{from_value, to_value};
 use wasm_bindgen::prelude::*;
 
 use crate::model::cost::evaluate;
-use crate::model::{Cost, Shape, gradient_check};
+use crate::model::{Cost, Penalties, Shape, gradient_check};
 
 /// Serialises as a typed array, where a `Vec` would become a slow JavaScript array.
 #[derive(Serialize)]
@@ -63,13 +63,7 @@ pub fn cost_and_gradient(
     theta: &[f64],
     examples: &[f64],
 ) -> Result<JsValue, JsError> {
-    let shape: Shape = from_value(shape)?;
-    let evaluation = evaluate(
-        shape,
-        from_value(penalties)?,
-        theta,
-        shape.examples(examples),
-    );
+    let evaluation = with_arguments(evaluate, shape, penalties, theta, examples)?;
     Ok(to_value(&CostAndGradient {
         cost: evaluation.cost,
         gradient: evaluation.gradient[..].into(),
@@ -83,13 +77,7 @@ pub fn trace(
     theta: &[f64],
     examples: &[f64],
 ) -> Result<JsValue, JsError> {
-    let shape: Shape = from_value(shape)?;
-    let evaluation = evaluate(
-        shape,
-        from_value(penalties)?,
-        theta,
-        shape.examples(examples),
-    );
+    let evaluation = with_arguments(evaluate, shape, penalties, theta, examples)?;
     Ok(to_value(&Trace {
         z2: evaluation.layers.z2.into(),
         a2: evaluation.layers.a2.into(),
@@ -110,12 +98,24 @@ pub fn check_gradient(
     theta: &[f64],
     examples: &[f64],
 ) -> Result<JsValue, JsError> {
+    let check = gradient_check::check_gradient;
+    Ok(to_value(&with_arguments(
+        check, shape, penalties, theta, examples,
+    )?)?)
+}
+
+fn with_arguments<T>(
+    compute: fn(Shape, Penalties, &[f64], ArrayView2<f64>) -> T,
+    shape: JsValue,
+    penalties: JsValue,
+    theta: &[f64],
+    examples: &[f64],
+) -> Result<T, JsError> {
     let shape: Shape = from_value(shape)?;
-    let check = gradient_check::check_gradient(
+    Ok(compute(
         shape,
         from_value(penalties)?,
         theta,
         shape.examples(examples),
-    );
-    Ok(to_value(&check)?)
+    ))
 }

@@ -7,6 +7,5 @@ pub mod normalise;
 pub mod patches;
 pub mod picture;
 pub mod spectrum;
+pub mod steepness;
 pub mod zca;
-
-pub use picture::reduce;

@@ -1,17 +1,15 @@
 //! The colour and size of a picture.
 
+use jpeg_decoder::{Decoder, Error};
 use ndarray::{Array2, Array3, ArrayView2, Axis, Zip};
 use resize::px::Gray;
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::errors::DecodeErrors;
-use zune_jpeg::zune_core::bytestream::ZCursor;
 
 /// Reads a bundled scene as RGB in [0, 1].
 ///
 /// A browser's own decoder would need a canvas, whose pixels privacy modes perturb on purpose, and
 /// then a seed would not repeat its run.
-pub fn decode_scene(jpeg: &[u8]) -> Result<Array3<f32>, DecodeErrors> {
-    let mut decoder = JpegDecoder::new(ZCursor::new(jpeg));
+pub fn decode_scene(jpeg: &[u8]) -> Result<Array3<f32>, Error> {
+    let mut decoder = Decoder::new(jpeg);
     let rgb = decoder.decode()?;
     let info = decoder.info().expect("a decoded image has a header");
     let mut planes = Vec::with_capacity(rgb.len());
@@ -20,7 +18,7 @@ pub fn decode_scene(jpeg: &[u8]) -> Result<Array3<f32>, DecodeErrors> {
         planes.extend(pixels.map(|pixel| f32::from(pixel[channel]) / 255.0));
     }
     let shape = (3, info.height.into(), info.width.into());
-    Ok(Array3::from_shape_vec(shape, planes).map_err(|_| "not a colour image")?)
+    Array3::from_shape_vec(shape, planes).map_err(|_| Error::Format("not a colour image".into()))
 }
 
 /// Turns a picture of one or three channels into one of `channels`.
@@ -57,7 +55,7 @@ pub fn fit_within(picture: Array3<f32>, resolution: usize) -> Array3<f32> {
 }
 
 /// Resamples one channel with a Lanczos filter. Panics if a side is zero.
-pub fn reduce(plane: ArrayView2<f32>, height: usize, width: usize) -> Array2<f32> {
+fn reduce(plane: ArrayView2<f32>, height: usize, width: usize) -> Array2<f32> {
     let source: Vec<Gray<f32>> = plane.iter().map(|&value| Gray::new(value)).collect();
     let mut target = vec![Gray::new(0.0); height * width];
     let (pixel, filter) = (resize::Pixel::GrayF32, resize::Type::Lanczos3);

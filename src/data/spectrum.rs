@@ -34,28 +34,6 @@ pub fn whiten(picture: ArrayView3<f32>) -> Array3<f32> {
     whitened.mapv(|value| (value * scale) as f32)
 }
 
-/// Mean power at 0.01–0.04 cycles per pixel over mean power at 0.1–0.2.
-///
-/// Photographs give 12 or more, and whitened ones 4.3 or less. The result is NaN for a flat picture,
-/// and for one under 25 pixels a side, which has no frequency in the lower band.
-pub fn steepness(plane: ArrayView2<f32>) -> f64 {
-    let mut transform = Transform::new(plane.nrows(), plane.ncols());
-    let spectrum = transform.forward(plane);
-    let mean_power = |low: f64, high: f64| {
-        let (mut power, mut count) = (0.0, 0.0);
-        for ((u, v), value) in spectrum.indexed_iter() {
-            if (low..high).contains(&transform.frequency(u, v)) {
-                // All but the first row stand for their mirror images too.
-                let copies = if u == 0 { 1.0 } else { 2.0 };
-                power += copies * value.norm_sqr();
-                count += copies;
-            }
-        }
-        power / count
-    };
-    mean_power(0.01, 0.04) / mean_power(0.1, 0.2)
-}
-
 /// The Fourier transform of a real plane, up to a constant factor and without its mean.
 ///
 /// A spectrum is indexed by horizontal frequency u, of which only half are kept, then vertical v.

@@ -28,6 +28,9 @@ pub enum Error {
     /// A picture that a browser may be able to decode, with the name of its format.
     #[error("this {0} picture cannot be decoded here, so save it as JPEG or PNG")]
     ForeignPicture(&'static str),
+    /// Only from a build without `all-formats`, with the name of the format.
+    #[error("the reader for {0} could not be downloaded, so try again when you are online")]
+    ReaderAbsent(&'static str),
     #[error(
         "this is not a picture, a MAT, NumPy, IDX or HDF5 file, Octave text or a table of numbers"
     )]

@@ -9,19 +9,6 @@ use super::{
     limits::Budget,
 };
 
-const SIGNATURE: &[u8] = b"\x89HDF\r\n\x1a\n";
-/// Where the signature lies after MATLAB's own header.
-const MATLAB_OFFSET: usize = 512;
-
-pub(super) fn recognises(bytes: &[u8]) -> bool {
-    let signed_at = |offset| {
-        bytes
-            .get(offset..)
-            .is_some_and(|rest: &[u8]| rest.starts_with(SIGNATURE))
-    };
-    bytes.starts_with(b"MATLAB 7.3 MAT-file") || signed_at(0) || signed_at(MATLAB_OFFSET)
-}
-
 pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
     let mut found = match bytes.starts_with(b"MATLAB") {
         true => Arrays::from_matlab(),

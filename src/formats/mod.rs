@@ -5,6 +5,7 @@ mod array;
 mod binary;
 mod error;
 mod gzip;
+#[cfg(feature = "all-formats")]
 mod hdf5;
 mod idx;
 mod jpeg;
@@ -14,6 +15,7 @@ pub mod npy;
 pub mod npz;
 mod octave;
 pub mod picture;
+#[cfg(feature = "all-formats")]
 mod rare_tiff;
 mod recognise;
 mod table;
@@ -63,7 +65,10 @@ fn read_within(bytes: &[u8], gzip_layers: usize, budget: &mut Budget) -> Result<
         Format::Npy => npy::read(bytes, budget),
         Format::Npz => npz::read(bytes, budget),
         Format::Mat => mat::read(bytes, budget),
+        #[cfg(feature = "all-formats")]
         Format::Hdf5 => hdf5::read(bytes, budget),
+        #[cfg(not(feature = "all-formats"))]
+        Format::Hdf5 => Err(Error::ReaderAbsent("MAT v7.3 and HDF5")),
         Format::Idx => idx::read(bytes, budget),
         Format::Octave => octave::read(bytes, budget),
         Format::Table => table::read(bytes, budget),

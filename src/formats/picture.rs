@@ -8,10 +8,11 @@ use image::{
     codecs::png::PngEncoder,
 };
 
+#[cfg(feature = "all-formats")]
+use super::rare_tiff;
 use super::{
     Error, Result, jpeg,
     limits::{Budget, require_pixels},
-    rare_tiff,
 };
 
 #[derive(Debug)]
@@ -43,6 +44,7 @@ pub(super) fn read(bytes: &[u8], format: ImageFormat, budget: &mut Budget) -> Re
     let explain = |error| explain(error, format);
     let reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut decoder = match reader.into_decoder() {
+        #[cfg(feature = "all-formats")]
         Err(error @ ImageError::Unsupported(_)) if format == ImageFormat::Tiff => {
             return rare_tiff::read(bytes, budget)?.ok_or_else(|| explain(error));
         }
@@ -65,7 +67,10 @@ pub(super) fn read(bytes: &[u8], format: ImageFormat, budget: &mut Budget) -> Re
         channels: colour.channel_count().into(),
         samples: samples.map_err(explain)?,
         orientation,
+        #[cfg(feature = "all-formats")]
         has_more_pages: format == ImageFormat::Tiff && rare_tiff::has_more_pages(bytes),
+        #[cfg(not(feature = "all-formats"))]
+        has_more_pages: false,
     })
 }
 
@@ -79,6 +84,9 @@ fn explain(error: ImageError, format: ImageFormat) -> Error {
     match error {
         ImageError::IoError(error) => error.into(),
         ImageError::Limits(_) => Error::UnpacksTooLarge,
+        _ if format == ImageFormat::Tiff && !format.reading_enabled() => {
+            Error::ReaderAbsent("TIFF")
+        }
         ImageError::Unsupported(_) => Error::ForeignPicture(match format {
             ImageFormat::Tiff => "kind of TIFF",
             ImageFormat::Jpeg => "kind of JPEG",

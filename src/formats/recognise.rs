@@ -2,7 +2,7 @@
 
 use image::ImageFormat;
 
-use super::{Error, Result, gzip, hdf5, idx, mat, npy, npz, octave};
+use super::{Error, Result, gzip, idx, mat, npy, npz, octave};
 
 pub(super) enum Format {
     Gzip,
@@ -60,7 +60,7 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format> {
         () if starts(&[gzip::MAGIC]) => Format::Gzip,
         () if starts(&[npy::MAGIC]) => Format::Npy,
         () if starts(&[npz::MAGIC]) => Format::Npz,
-        () if hdf5::recognises(bytes) => Format::Hdf5,
+        () if is_hdf5(bytes) => Format::Hdf5,
         () if idx::recognises(bytes) => Format::Idx,
         () if is_netpbm(head) => Format::Picture(ImageFormat::Pnm),
         () if starts(&[b"#"]) && octave::recognises(bytes) => Format::Octave,
@@ -68,6 +68,16 @@ pub(super) fn recognise(bytes: &[u8]) -> Result<Format> {
         () if is_text => return text_format(head),
         () => return picture_format(head),
     })
+}
+
+/// MATLAB puts a header of its own before the signature.
+fn is_hdf5(bytes: &[u8]) -> bool {
+    const SIGNATURE: &[u8] = b"\x89HDF\r\n\x1a\n";
+    const MATLAB_HEADER_BYTES: usize = 512;
+    let after_header = bytes.get(MATLAB_HEADER_BYTES..).unwrap_or_default();
+    bytes.starts_with(b"MATLAB 7.3 MAT-file")
+        || bytes.starts_with(SIGNATURE)
+        || after_header.starts_with(SIGNATURE)
 }
 
 /// A table's header may open with `P1` too, but not with a size or a comment after it.

@@ -3,7 +3,7 @@
 use ndarray::{Array4, ArrayView3, s};
 
 use super::{Context, SHORTER_SIDE, Source, range::Range};
-use crate::data::{picture::fit_within, spectrum::steepness};
+use crate::data::{picture::fit_within, steepness::steepness};
 
 /// Midway, on a log scale, between the steepest whitened image (4.3) and the flattest photograph (12).
 const STEEPEST_WHITENED: f64 = 7.2;

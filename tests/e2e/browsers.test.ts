@@ -4,7 +4,9 @@ import puppeteer from "puppeteer-core";
 import { beforeAll, expect, test } from "vitest";
 import { findFirefox } from "../../scripts/programs.ts";
 import { useBrowser, waitForState } from "../support/browser.ts";
+import { input } from "../support/page.ts";
 import { serveSite } from "../support/site.ts";
+import { sampleWorkspace } from "../support/workspaces.ts";
 
 const browser = useBrowser();
 const ADDRESS = "#seed=1&pace=max";
@@ -51,7 +53,7 @@ test("a browser without relaxed SIMD, like Safari, trains with the other build",
   expect(errors).toEqual([]);
 });
 
-test("Firefox ends within 0.5% of Chromium, and does so again offline", {
+test("Firefox ends within 0.5% of Chromium, and offline does so again, with views and files", {
   timeout: 400_000,
 }, async () => {
   // Playwright drives only its own patched Firefox; Puppeteer speaks WebDriver BiDi to any.
@@ -78,6 +80,23 @@ test("Firefox ends within 0.5% of Chromium, and does so again offline", {
     site.drops = () => true;
     await page.goto(`${site.url}?again${ADDRESS}`);
     expectSameCost(await finalCost());
+
+    for (const view of ["walkthrough", "unit", "reconstruction"]) {
+      await page.$eval(`#view-${view} > summary`, (summary) => summary.click());
+      await page.waitForSelector(`#view-${view} [data-state]`);
+      for (const figure of await page.$$(`#view-${view} [data-state]`)) {
+        await figure.evaluate((node) => node.scrollIntoView({ block: "center" }));
+        await page.waitForFunction((node) => node.dataset.state === "fresh", {}, figure);
+      }
+    }
+    const files = await page.$("#files");
+    await files.uploadFile(sampleWorkspace("no-half.mat"));
+    await page.waitForSelector('[data-mistake="no-half"]');
+    await files.uploadFile(input("photo.JPG"));
+    await page.waitForFunction(() =>
+      /^1 colour image/.test(document.querySelector("#reading").textContent),
+    );
+    expect(Number(await finalCost())).not.toBe(chromiumCost);
     expect(errors).toEqual([]);
   } finally {
     await firefox.close();

@@ -6,6 +6,7 @@ import { useFolder } from "../support/command.ts";
 import { converged, input, openFiles, save, warnings } from "../support/page.ts";
 import { SITE_DIR } from "../support/site.ts";
 import { openEveryView } from "../support/tour.ts";
+import { sampleWorkspace } from "../support/workspaces.ts";
 
 const browser = useBrowser();
 const folder = useFolder();
@@ -44,6 +45,7 @@ test("a first visit transfers at most 1.5 MB, with all that is stored for offlin
   const { served } = browser.site;
   const bytes = served.reduce((sum, { bytes }) => sum + bytes, 0);
   const listing = served.map(({ path, bytes }) => `${bytes} ${path}`).join("\n");
+  console.log(`A first visit: ${bytes} bytes`);
   expect(bytes, listing).toBeLessThanOrEqual(1_500_000);
   expect(served.filter(({ status }) => status !== 200)).toEqual([]);
   expect(errors).toEqual([]);
@@ -66,19 +68,45 @@ test("after one visit, training and every view work with no network", async () =
   expect(errors).toEqual([]);
 });
 
-async function expectFilesOffline(page) {
+test("after one visit, files are opened, saved and checked with no network", async () => {
+  const visit = await firstVisit();
+  const { page, errors } = visit;
+  await converged(page);
+  const { page: online } = await browser.open("#pace=max");
+  const costWith = async (page, name) => {
+    await converged(page);
+    expect(await openFiles(page, input(name))).not.toMatch(/could not|cannot/);
+    return (await converged(page)).cost;
+  };
+  const [table, photograph] = [
+    await costWith(online, "patches.csv"),
+    await costWith(online, "photo.JPG"),
+  ];
+  await clearHttpCache(visit);
+  await goOffline(visit);
+
+  expect(await costWith(page, "patches.csv")).toBe(table);
+  // The browser decodes this one, and rounds a little differently.
+  expect((await costWith(page, "photo.JPG")) / photograph).toBeCloseTo(1, 1);
+  expect((await save(page, "save-filters")).buffer.toString("latin1", 1, 4)).toBe("PNG");
+  expect(await openFiles(page, await save(page, "save-mat"))).toMatch(/restored/);
+  await page.setInputFiles("#files", sampleWorkspace("no-half.mat"));
+  await page.waitForSelector('[data-mistake="no-half"]');
+  expect(errors.filter((error) => !error.includes("net::ERR"))).toEqual([]);
+});
+
+async function expectAllFormatsOffline(page) {
   expect(await openFiles(page, input("IMAGES-v73.mat"))).toMatch(/3 .*images/);
-  expect((await save(page, "save-npz")).buffer.toString("latin1", 0, 2)).toBe("PK");
 }
 
 test("the page says what does not work offline yet, and a button stores it", async () => {
   const visit = await firstVisit();
   const { page, context } = visit;
   const summary = () => page.textContent("#offline-summary");
-  await expect.poll(summary).toMatch(/except for opening and saving files, and the digits/);
+  await expect.poll(summary).toMatch(/except for TIFF and MAT v7.3 files, and the digits/);
   await goOffline(visit);
-  await page.click("#save-npz");
-  await expect.poll(() => warnings(page)).toMatch(/offline.*run is untouched/);
+  expect(await openFiles(page, input("IMAGES-v73.mat"))).toMatch(/MAT v7.3.*online/);
+  expect(await openFiles(page, input("microscope-12bit.tif"))).toMatch(/TIFF.*online/);
   await page.click("#keep-offline");
   await expect.poll(summary).toMatch(/download failed/);
 
@@ -86,27 +114,17 @@ test("the page says what does not work offline yet, and a button stores it", asy
   await page.click("#keep-offline");
   await expect.poll(summary).toBe("This page works offline.");
   await expectDigitsOffline(context);
-  await expectFilesOffline(page);
+  await expectAllFormatsOffline(page);
 });
 
-test("a run that is worth keeping can be saved offline after one visit", async () => {
-  const visit = await firstVisit();
-  const { page } = visit;
-  await page.click("#preset-colour");
-  await expect.poll(() => page.textContent("#offline-summary")).toMatch(/except for the digits/);
-  await clearHttpCache(visit);
-  await goOffline(visit);
-  expect((await save(page, "save-npz")).buffer.toString("latin1", 0, 2)).toBe("PK");
-});
-
-test("a second visit stores what opening and saving files needs", async () => {
+test("a second visit stores the readers of all formats", async () => {
   const visit = await firstVisit();
   const { page } = visit;
   await page.reload();
   await expect.poll(() => page.textContent("#offline-summary")).toMatch(/except for the digits/);
   await clearHttpCache(visit);
   await goOffline(visit);
-  await expectFilesOffline(page);
+  await expectAllFormatsOffline(page);
 });
 
 test("the digits say so when they are missing offline, and are kept once used", async () => {
@@ -174,7 +192,7 @@ test("a new release replaces the stored one, and open tabs and stored work go on
   expect(await page.title()).toBe("The next release");
   expect(await converged(page)).toEqual(work);
   await expect.poll(() => releases(page)).not.toContain(oldRelease);
-  await expectFilesOffline(page);
+  await expectAllFormatsOffline(page);
   expect(errors).toEqual([]);
 });
 

@@ -54,10 +54,10 @@ test("a finger moves a slider, picks a unit and replays", async () => {
   const { page } = await browser.open("#pace=max&examples=1000", phone);
   await converged(page);
   await page.tap("#beta-slider");
-  expect(Number(await page.inputValue("#beta"))).toBeCloseTo(15, -1);
+  await expect.poll(async () => Number(await page.inputValue("#beta"))).toBeCloseTo(15, -1);
   const { iteration } = await converged(page);
   await page.tap("#filters");
-  expect(await page.textContent("#filters-caption")).toMatch(/^Unit 13/);
+  await expect.poll(() => page.textContent("#filters-caption")).toMatch(/^Unit 13/);
   await page.tap("#curve");
   await expect.poll(() => numberIn(page, "iteration")).toBeLessThan(iteration);
 });
@@ -102,4 +102,17 @@ test("a screen reader hears the outcome of a run, not its iterations", async () 
 test("with reduced motion the result comes without the animation", async () => {
   const { page } = await browser.open("", { reducedMotion: "reduce" });
   expect(await page.inputValue("#pace")).toBe("max");
+});
+
+test.each([
+  [1366, 768],
+  [390, 844],
+])("at %i×%i a message hides neither the filters nor a slider", async (width, height) => {
+  const { page } = await browser.open("#pace=max&examples=1000", { viewport: { width, height } });
+  await converged(page);
+  await openFiles(page, input("patches-nan.npy"));
+  const notice = await page.locator(".notice").boundingBox();
+  for (const part of ["#filters", "#sliders"]) {
+    expect(notice.y + notice.height).toBeLessThan((await page.locator(part).boundingBox()).y);
+  }
 });

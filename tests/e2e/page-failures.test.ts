@@ -15,14 +15,14 @@ import {
 const browser = useBrowser();
 
 test.each([
-  ["a photograph", /grass/],
-  ["the engine", /engine.*\.bin/],
-  ["the worker", /trainer/],
-])("a failed download of %s gets a message and can be tried again", async (_, file) => {
+  ["a photograph", /grass/, "Could not download the photographs"],
+  ["the engine", /engine.*\.bin/, "Could not download the training engine"],
+  ["the worker", /trainer/, "could not be downloaded"],
+])("a failed download of %s gets a message and can be tried again", async (_, file, words) => {
   browser.site.drops = (name) => file.test(name);
   const { page } = await browser.open("#pace=max");
   await waitForState(page, "error");
-  expect(await warnings(page)).toMatch(/download/i);
+  expect(await warnings(page)).toContain(words);
   browser.site.drops = () => false;
   await page.getByRole("button", { name: "Try again" }).click();
   expect((await converged(page)).cost).toBeLessThan(0.44);

@@ -1,12 +1,14 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { useBrowser, waitForState } from "../support/browser.ts";
 import {
   converged,
   numberIn,
+  openFiles,
   pause,
   picture,
   reachIteration,
   result,
+  save,
   type,
 } from "../support/page.ts";
 
@@ -53,6 +55,36 @@ test("dragging replays, and training goes on from there with the settings of tha
   await waitForState(page, "paused");
   expect(await page.getAttribute("#filters", "data-lambda")).toBe("0.0001");
   expect(errors).toEqual([]);
+});
+
+describe("collapsed units come back under a lower λ", () => {
+  async function collapsed() {
+    const { page } = await browser.open("#lambda=0.01&pace=max");
+    expect((await converged(page)).cost).toBeGreaterThan(0.47);
+    return page;
+  }
+
+  test("that is typed during replay", async () => {
+    const page = await collapsed();
+    await page.press("#curve", "ArrowLeft");
+    await waitForState(page, "paused");
+    await type(page, "lambda", 0.0001);
+    expect((await converged(page)).cost).toBeLessThan(0.44);
+  });
+
+  test("that was saved before the next step", async () => {
+    const page = await collapsed();
+    await pause(page);
+    await type(page, "lambda", 0.0001);
+    await page.waitForSelector('#filters[data-lambda="0.0001"]');
+    const model = await save(page, "save-npz");
+
+    const { page: later } = await browser.open("#pace=max");
+    await converged(later);
+    expect(await openFiles(later, model)).toMatch(/restored/);
+    await later.click("#play");
+    expect((await converged(later)).cost).toBeLessThan(0.44);
+  });
 });
 
 test("a pinned run stays as it was while the next one trains", async () => {

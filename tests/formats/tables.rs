@@ -1,5 +1,5 @@
 use ndarray::array;
-use sparse_autoencoder::formats::read_variables;
+use sparse_autoencoder::formats::{Contents, read, read_variables};
 
 use crate::refusal;
 
@@ -20,6 +20,9 @@ fn a_table_is_the_same_however_it_was_saved() {
         "file,a,b,c,remark\nx.png,0.5,1,2.25,\ny.png,3,-4,5,checked\n",
         "p2,p1,p0\n2.25,1,0.5\n5,-4,3\n",
         ",a,b,c\n7,0.5,1,2.25\n9,3,-4,5\n",
+        "a|b|c\n0.5|1|2.25\n3|-4|5\n",
+        "A,B,C\n0.5,1,2.25\nA,B,C\n3,-4,5\n",
+        "a,b,c\n0.5,1,2.25\n3,-4,5\n\nSource: our lab,,\nDo not edit\n",
         "BMI,P1,x\n0.5,1,2.25\n3,-4,5\n",
         "P1\tP2\tP3\n0.5\t1\t2.25\n3\t-4\t5\n",
     ] {
@@ -63,9 +66,18 @@ fn a_flaw_is_refused_with_its_place() {
             "7\t1,234\t5\n3\t4\t2,000\n",
             "\"1,234\" on line 1 may mark decimals or thousands",
         ),
+        ("1,2,5\nSecond table\n3,4,5\n", "line 2 holds no numbers"),
         ("a,b,c\n", "no rows of numbers"),
     ] {
         let message = refusal(text.as_bytes()).to_string();
         assert!(message.contains(words), "{text:?}: {message}");
     }
+}
+
+#[test]
+fn a_footer_is_left_out_with_a_note() {
+    let Ok(Contents::Arrays(found)) = read(b"1,2,5\n3,4,5\n\nn/a,n/a,n/a\n") else {
+        panic!("the table was refused");
+    };
+    assert_eq!(found.notes, ["the text from line 4 on was left out"]);
 }

@@ -1,8 +1,9 @@
 /** Boxes and menus made from the table of settings. They always return to the value in use. */
 
+import { messageOf } from "../../lib/format.ts";
 import { type NumberSetting, parseSetting, type Setting } from "../../lib/settings.ts";
 import type { Session } from "../session.ts";
-import { element, messageOf } from "../shared/dom.ts";
+import { element } from "../shared/dom.ts";
 import { dismiss, warn } from "../shared/notices.ts";
 
 /** Milliseconds after the last key until half-typed text counts: 0.0001 begins with a valid 0. */

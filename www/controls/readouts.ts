@@ -1,9 +1,9 @@
 /** The state of the run in words and numbers. */
 
+import { formatCost, formatCount, formatCountOf, formatNumber } from "../../lib/format.ts";
 import type { LiveSession } from "../run/live-session.ts";
 import type { Run } from "../run/run.ts";
 import { byId, setText } from "../shared/dom.ts";
-import { formatCost, formatCount, formatCountOf, formatNumber } from "../shared/format.ts";
 
 const BUILDS: Record<string, string> = { simd128: "SIMD", relaxed: "relaxed SIMD" };
 /** A run slower than this many iterations a second reports its progress in words. */
@@ -58,11 +58,11 @@ function describeProgress({ seconds, timeline }: Run): string {
   return `Training for ${clock}, −${formatNumber(fall, 2)}% in ${PROGRESS_SPAN} steps`;
 }
 
-function describeSpeed({ iterationsPerSecond: rate, bench }: Run): string {
+function describeSpeed({ iterationsPerSecond: rate, setup }: Run): string {
   const speed =
     rate === null ? "–" : rate < 10 ? formatNumber(rate, 2) : formatCount(Math.round(rate));
-  const build = BUILDS[bench.build] ?? bench.build;
-  return `${speed} iterations/s · ${build} · ${formatCountOf(bench.workers, "worker")}`;
+  const build = BUILDS[setup.build] ?? setup.build;
+  return `${speed} iterations/s · ${build} · ${formatCountOf(setup.workers, "worker")}`;
 }
 
 function announcement({ state, moment }: LiveSession): string {

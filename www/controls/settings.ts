@@ -1,6 +1,6 @@
 /** Gives each entry of the table of settings its place on the page. */
 
-import { type ChoiceSetting, SETTINGS, settingNamed } from "../../lib/settings.ts";
+import { SETTINGS, settingNamed } from "../../lib/settings.ts";
 import type { Penalties, PresetName } from "../../lib/types.ts";
 import type { Session } from "../session.ts";
 import { button, byId } from "../shared/dom.ts";
@@ -18,7 +18,7 @@ export function mountSettings(session: Session): void {
 }
 
 function mountPresets(session: Session): void {
-  for (const { value, label } of (settingNamed("preset") as ChoiceSetting).choices) {
+  for (const { value, label } of settingNamed("preset").choices) {
     const text = label.charAt(0).toUpperCase() + label.slice(1);
     const choose = () => void session.startPreset(value as PresetName);
     const segment = button(text, choose, { id: `preset-${value}` });

@@ -1,6 +1,6 @@
 /** A slider with its number box, for λ, β or ρ. It acts on the running model while it is dragged. */
 
-import { type NumberSetting, settingNamed } from "../../lib/settings.ts";
+import { settingNamed } from "../../lib/settings.ts";
 import type { Penalties } from "../../lib/types.ts";
 import type { Session } from "../session.ts";
 import { element } from "../shared/dom.ts";
@@ -13,7 +13,7 @@ const ARROWS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1 };
 
 /** The box has the id `prefix + name`, and the slider that with `-slider` after it. */
 export function slider(session: Session, name: keyof Penalties, prefix = ""): HTMLElement {
-  const setting = settingNamed(name) as NumberSetting;
+  const setting = settingNamed(name);
   const stops = stopsOf(setting);
   const id = prefix + name;
   const box = numberBox(session, setting, id);

@@ -1,7 +1,7 @@
 /** The line under the filters. */
 
+import { formatCount, formatCountOf, formatNumber } from "../../lib/format.ts";
 import type { Moment, TrainingData } from "../session.ts";
-import { formatCount, formatCountOf, formatNumber } from "../shared/format.ts";
 
 export function describeFilters({ model, units, point }: Moment, data: TrainingData): string {
   const collapsed = units.collapsed.filter(Boolean).length;

@@ -1,10 +1,10 @@
 /** The cost curve, which is also the slider of replay. */
 
 import { minIndex } from "d3-array";
+import { formatCost } from "../../lib/format.ts";
 import type { LiveSession } from "../run/live-session.ts";
 import { clearSurface, redrawOnChange } from "../shared/canvas.ts";
 import { byId } from "../shared/dom.ts";
-import { formatCost } from "../shared/format.ts";
 import { drawPlot } from "./curve-plot.ts";
 
 const KEY_STEPS: Record<string, number> = {

@@ -1,9 +1,9 @@
 /** The filters, and picking one of them by pointer or keyboard. */
 
+import { formatCountOf } from "../../lib/format.ts";
 import type { LiveSession } from "../run/live-session.ts";
 import { redrawOnChange, token } from "../shared/canvas.ts";
 import { byId, setText } from "../shared/dom.ts";
-import { formatCountOf } from "../shared/format.ts";
 import { describeFilters, describeUnit } from "./captions.ts";
 import { type Box, type PaintedMosaic, paintMosaic } from "./mosaic.ts";
 
@@ -59,17 +59,6 @@ export function mountFilters(session: LiveSession): void {
     hovered = null;
     session.selectUnit(unit);
     if (unit !== null) setText(byId("announcer"), describeUnit(session.moment, unit));
-  });
-
-  const inspect = byId("inspect-unit");
-  inspect.addEventListener("click", () => {
-    const view = byId<HTMLDetailsElement>("view-unit");
-    view.open = true;
-    view.querySelector("summary")?.focus({ preventScroll: true });
-    view.scrollIntoView();
-  });
-  session.on("selectedUnit", () => {
-    inspect.hidden = session.selectedUnit === null || !document.getElementById("view-unit");
   });
 
   session.on(["moment", "selectedUnit"], paint);

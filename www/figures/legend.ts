@@ -1,14 +1,14 @@
 /** The key to the curve, with the present value of each term. */
 
-import type { Session } from "../session.ts";
+import { formatCost } from "../../lib/format.ts";
+import type { LiveSession } from "../run/live-session.ts";
 import { clearSurface, redrawOnChange } from "../shared/canvas.ts";
 import { byId, element, setText } from "../shared/dom.ts";
-import { formatCost } from "../shared/format.ts";
 import { applyStroke, STROKES, TERMS } from "./curve-plot.ts";
 
 const NAMES = { reconstruction: "squared error", decay: "weight decay", sparsity: "sparsity" };
 
-export function mountLegend(session: Session): void {
+export function mountLegend(session: LiveSession): void {
   entry("total", "total");
   for (const term of TERMS) {
     const value = element("span");

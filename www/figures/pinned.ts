@@ -1,10 +1,10 @@
 /** The filters of the pinned run, beside the curve. */
 
+import { formatCost } from "../../lib/format.ts";
 import { SETTINGS } from "../../lib/settings.ts";
 import type { LiveSession } from "../run/live-session.ts";
 import { redrawOnChange } from "../shared/canvas.ts";
 import { byId, setText } from "../shared/dom.ts";
-import { formatCost } from "../shared/format.ts";
 import { paintMosaic } from "./mosaic.ts";
 
 export function mountPinned(session: LiveSession): void {

@@ -1,12 +1,12 @@
 /** What the data was taken for: one line, samples, and a menu for each decision. */
 
 import type { Choices, Decision } from "../../lib/files/types.ts";
+import { formatCount } from "../../lib/format.ts";
 import { field, menu } from "../controls/inputs.ts";
 import type { LiveSession } from "../run/live-session.ts";
 import type { TrainingData } from "../session.ts";
 import { paintBitmap } from "../shared/canvas.ts";
 import { byId, element, setText } from "../shared/dom.ts";
-import { formatCount } from "../shared/format.ts";
 import { type Action, warn } from "../shared/notices.ts";
 import type { UserSource } from "../shared/source-handle.ts";
 import type { Intake } from "./intake.ts";
@@ -19,7 +19,7 @@ export function mountDataPanel(session: LiveSession, intake: Intake): void {
 
   function show(): void {
     if (!session.run) return;
-    const { data, samples } = session.run.bench;
+    const { data, samples } = session.run.setup;
     const reading = data.source.origin === "user" ? data.source.reading : null;
     setText(byId("reading"), `${reading?.description ?? bundled(data)} ${prepared(data)}`);
     paintBitmap(byId("samples"), samples);

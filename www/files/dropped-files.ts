@@ -1,6 +1,6 @@
 /** The files of a drop. As on the command line, a folder stands for those in it and below it. */
 
-import { formatCount } from "../shared/format.ts";
+import { formatCount } from "../../lib/format.ts";
 
 /** Far more than training can use, and few enough to list at once. */
 const MOST_ENTRIES = 10_000;

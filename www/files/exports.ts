@@ -1,10 +1,11 @@
 /** The buttons that save what the page shows, and that copy a link to it. */
 
+import { messageOf } from "../../lib/format.ts";
 import { linkTo } from "../address-bar.ts";
 import type { LiveSession } from "../run/live-session.ts";
 import type { Frame } from "../run/messages.ts";
 import type { Run } from "../run/run.ts";
-import { button, byId, download, element, messageOf } from "../shared/dom.ts";
+import { button, byId, download, element } from "../shared/dom.ts";
 import { dismiss, notify, warn } from "../shared/notices.ts";
 import { startFilesWorker } from "./start-worker.ts";
 
@@ -34,7 +35,7 @@ const EXPORTS: Export[] = [
     id: "save-filters",
     label: "Filters (.png)",
     file: "filters.png",
-    write: (writer, run, frame) => writer.filters(frame.moment, run.bench.data),
+    write: (writer, run, frame) => writer.filters(frame.moment, run.setup.data),
   },
   {
     id: "save-history",
@@ -46,7 +47,7 @@ const EXPORTS: Export[] = [
     id: "save-data",
     label: "Training matrix (.npy)",
     file: "examples.npy",
-    write: (writer, run) => writer.matrix(run.bench.data),
+    write: (writer, run) => writer.matrix(run.setup.data),
   },
 ];
 

@@ -1,6 +1,7 @@
 /** The three ways to hand files to the page: drop, pick and paste. */
 
-import { byId, messageOf } from "../shared/dom.ts";
+import { messageOf } from "../../lib/format.ts";
+import { byId } from "../shared/dom.ts";
 import { warn } from "../shared/notices.ts";
 import { droppedFiles } from "./dropped-files.ts";
 

@@ -2,12 +2,13 @@
 
 import { proxy } from "comlink";
 import type { BareTheta, Choices } from "../../lib/files/types.ts";
+import { messageOf } from "../../lib/format.ts";
 import { sameError } from "../../lib/reuse-preparation.ts";
 import { presetSettings } from "../../lib/settings.ts";
 import type { SavedRun } from "../../lib/types.ts";
 import type { LiveSession } from "../run/live-session.ts";
 import type { FileClaim } from "../session.ts";
-import { byId, messageOf } from "../shared/dom.ts";
+import { byId } from "../shared/dom.ts";
 import { type Action, dismiss, notify, offer, warn } from "../shared/notices.ts";
 import type { UserSource } from "../shared/source-handle.ts";
 import { planForModel, settingsFor, visibleOf } from "./model-plan.ts";
@@ -155,7 +156,7 @@ export class Intake {
 
     const last = saved.history.at(-1);
     const restored = last !== undefined && sameError(session.run.frame.moment.point, last);
-    const { source } = session.run.bench.data;
+    const { source } = session.run.setup.data;
     const name = source.origin === "user" ? source.name : "the bundled data";
     const advice = given ? "" : " To go on with its own data, open that now.";
     const outcome = restored

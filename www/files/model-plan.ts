@@ -1,6 +1,6 @@
 /** Finding examples for a model from a file, which does not hold the ones it was trained on. */
 
-import { presetFitting, presetSettings } from "../../lib/settings.ts";
+import { isPatchShape, presetFitting, presetSettings } from "../../lib/settings.ts";
 import type { SavedRun, Settings, Shape } from "../../lib/types.ts";
 import { type Plan, resumption } from "../run/run.ts";
 import type { Session } from "../session.ts";
@@ -23,7 +23,7 @@ export function settingsFor({ visible }: Shape, { data, settings }: Session): Se
 export function planForModel(saved: SavedRun, own: UserSource | null): Plan | null {
   const { visible } = saved.model;
   const { width: patch, channels } = saved.tile;
-  const cut = patch >= 4 && patch <= 32 && patch * patch * channels === visible;
+  const cut = isPatchShape(saved.tile) && patch * patch * channels === visible;
   const settings = cut ? { ...saved.settings, patch, channels } : saved.settings;
   const sources: (SourceHandle | null)[] = [
     own,

@@ -4,7 +4,7 @@ import { byId, setText } from "../shared/dom.ts";
 import type { Extra, WorkerMessage } from "./types.ts";
 
 const PURPOSES: Record<Extra, string> = {
-  files: "opening and saving files",
+  formats: "TIFF and MAT v7.3 files",
   digits: "the digits",
 };
 

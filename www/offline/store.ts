@@ -3,7 +3,7 @@
 import { relaxedSimd } from "wasm-feature-detect";
 import type { Extra, Need, Release } from "./types.ts";
 
-const EXTRAS: Extra[] = ["files", "digits"];
+const EXTRAS: Extra[] = ["formats", "digits"];
 
 export class Store {
   /** Of every file of this release, by its address. */

@@ -1,7 +1,7 @@
 /** What the build, the service worker and the page tell each other. */
 
 /** Parts that would take a first visit past 1.5 MB, and so are stored later. */
-export type Extra = "files" | "digits";
+export type Extra = "formats" | "digits";
 
 /** When a file is stored: at once, at once where that build of the engine runs, or as an extra. */
 export type Need = "always" | "simd128" | "relaxed" | Extra;

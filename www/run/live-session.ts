@@ -1,21 +1,27 @@
 /** The session behind the page: what each control and view asks for, in terms of runs. */
 
+import { messageOf } from "../../lib/format.ts";
 import { checkSettings, presetSettings } from "../../lib/settings.ts";
-import type { PresetName, Settings, Tile } from "../../lib/types.ts";
-import type { FileClaim, Pace, PinnedRun, Session } from "../session.ts";
-import { messageOf } from "../shared/dom.ts";
+import type { HistoryPoint, PresetName, Settings, Tile } from "../../lib/types.ts";
+import type { FileClaim, Moment, Pace, Session } from "../session.ts";
 import { dismiss, warn } from "../shared/notices.ts";
 import { differ, penaltiesOf } from "./comparisons.ts";
 import type { Frame, Snapshot } from "./messages.ts";
 import type { Plan } from "./run.ts";
 import { Runner } from "./runner.ts";
 
+interface PinnedRun extends Moment, Pick<Frame, "mosaic"> {
+  tile: Tile;
+  settings: Settings;
+  history: readonly HistoryPoint[];
+}
+
 export class LiveSession extends Runner implements Session {
-  pinned: (PinnedRun & Pick<Frame, "mosaic"> & { tile: Tile }) | null = null;
+  pinned: PinnedRun | null = null;
   readonly fileClaims: FileClaim[] = [];
 
   get data() {
-    return this.run?.bench.data ?? null;
+    return this.run?.setup.data ?? null;
   }
 
   get moment() {
@@ -90,6 +96,7 @@ export class LiveSession extends Runner implements Session {
     this.refresh();
   }
 
+  /** Keeps the shown filters and the curve beside the runs that follow. */
   pin(): void {
     if (!this.run || !this.frame) return;
     const { settings, history, tile } = this.run.saved(this.frame);
@@ -128,12 +135,12 @@ export class LiveSession extends Runner implements Session {
 
   private canReuse({ source, settings, theta }: Plan): boolean {
     if (!this.loop?.trainer.alive) return false;
-    const { bench } = this.loop.run;
-    const used = bench.data.source;
+    const { setup } = this.loop.run;
+    const used = setup.data.source;
     const sameSource = source === used || (source.origin === "preset" && used.origin === "preset");
     // With an inherited preparation, a fresh run would not be the one that its link gives.
-    const inherits = !theta && bench.inherited;
-    return sameSource && !inherits && !differ(settings, bench.data.settings, "model", "data");
+    const inherits = !theta && setup.inherited;
+    return sameSource && !inherits && !differ(settings, setup.data.settings, "model", "data");
   }
 
   private caughtUp(): Promise<void> {
@@ -150,7 +157,8 @@ export class LiveSession extends Runner implements Session {
   private leaveReplayHere(changes: Partial<Settings> = {}): void {
     const { target } = this.replay;
     if (!target || this.opening) return;
-    this.loop?.restart({ theta: new Float64Array(target.theta), after: target.point });
+    const history = this.loop?.run.timeline.until(target.point).points;
+    this.loop?.restart({ theta: new Float64Array(target.theta), history });
     this.replay.end();
     this.setSettings({ ...this.settings, ...penaltiesOf(target.point), ...changes });
   }

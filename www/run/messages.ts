@@ -8,13 +8,13 @@ import type { SourceHandle } from "../shared/source-handle.ts";
 /** Where a run begins. With no θ, it is the seed's random start. */
 export interface Start {
   theta?: Float64Array;
-  /** The point that θ belongs to, when the run continues an earlier one. */
-  after?: HistoryPoint;
+  /** The curve that led to θ, when the run continues an earlier one. */
+  history?: readonly HistoryPoint[];
 }
 
 export interface OpenRequest extends Start {
   source: SourceHandle;
-  /** Taken instead of `source` if it alone reproduces the cost at `after`. */
+  /** Taken instead of `source` if it alone reproduces the cost at the end of `history`. */
   otherSource?: SourceHandle;
   settings: Settings;
   /** Those of a saved model, which must meet its examples as it did in training. */

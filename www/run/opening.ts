@@ -12,13 +12,13 @@ export function startTrainer(): Trainer {
 }
 
 export async function openRun(trainer: Trainer, plan: Plan): Promise<Run> {
-  const { history, opened, stored, seconds, converged, paused: _, ...request } = plan;
-  const answer = await trainer.call.open({ ...request, after: history?.at(-1) });
+  const { opened, stored, seconds, converged, paused: _, ...request } = plan;
+  const answer = await trainer.call.open(request);
   const { data, usedOtherSource, first, ...rest } = answer;
   const source = (usedOtherSource && plan.otherSource) || plan.source;
-  const bench = { ...rest, data: { ...data, source }, inherited: plan.preparation !== undefined };
+  const setup = { ...rest, data: { ...data, source }, inherited: plan.preparation !== undefined };
   const origin = { opened, stored, seconds };
-  const run = new Run(bench, new Timeline(history), plan.settings, first.frame, origin);
+  const run = new Run(setup, new Timeline(plan.history), plan.settings, first.frame, origin);
   run.add({ ...first, converged: converged ?? first.converged }, plan.settings);
   return run;
 }

@@ -17,20 +17,19 @@ export interface Origin {
 }
 
 /** A request for a new run. */
-export interface Plan extends Omit<OpenRequest, "after">, Origin {
-  history?: readonly HistoryPoint[];
+export interface Plan extends OpenRequest, Origin {
   paused?: boolean;
 }
 
 /** What runs on the same examples and worker share. */
-export interface Bench extends Pick<Opened, "samples" | "build" | "workers"> {
+export interface Setup extends Pick<Opened, "samples" | "build" | "workers"> {
   data: TrainingData;
   /** Whether the preparation came with a saved model, instead of being fitted to these examples. */
   inherited: boolean;
 }
 
 export class Run {
-  readonly bench: Bench;
+  readonly setup: Setup;
   readonly timeline: Timeline;
   readonly origin: Origin;
   /** Those of `frame`. */
@@ -42,8 +41,8 @@ export class Run {
   seconds: number;
   private timed = { steps: 0, seconds: 0 };
 
-  constructor(bench: Bench, timeline: Timeline, settings: Settings, frame: Frame, origin: Origin) {
-    this.bench = bench;
+  constructor(setup: Setup, timeline: Timeline, settings: Settings, frame: Frame, origin: Origin) {
+    this.setup = setup;
     this.timeline = timeline;
     this.settings = settings;
     this.frame = frame;
@@ -67,7 +66,7 @@ export class Run {
   successor(from: HistoryPoint | undefined, settings: Settings, frame: Frame): Run {
     const timeline = from ? this.timeline.until(from) : new Timeline();
     const origin = from ? { opened: this.origin.opened, seconds: this.seconds } : {};
-    return new Run(this.bench, timeline, settings, frame, origin);
+    return new Run(this.setup, timeline, settings, frame, origin);
   }
 
   get iterationsPerSecond(): number | null {
@@ -76,7 +75,7 @@ export class Run {
 
   /** The run up to `frame`, in the form of a model file. */
   saved(frame = this.frame): SavedRun {
-    const { tile, preparation } = this.bench.data;
+    const { tile, preparation } = this.setup.data;
     const { model, point } = frame.moment;
     const { lambda, beta, rho } = point;
     const timeline = frame === this.frame ? this.timeline : this.timeline.until(point);

@@ -1,9 +1,9 @@
 /** Which run is current and what it is doing: opening, replacing, pausing and recovering it. */
 
+import { messageOf } from "../../lib/format.ts";
 import type { Settings } from "../../lib/types.ts";
 import { WorkerLost } from "../../lib/worker/client.ts";
 import type { Pace, SessionEvent, State } from "../session.ts";
-import { messageOf } from "../shared/dom.ts";
 import { Emitter } from "../shared/emitter.ts";
 import { dismiss, notify, warn } from "../shared/notices.ts";
 import { differ } from "./comparisons.ts";
@@ -18,7 +18,7 @@ import { type LoopOwner, type Trainer, TrainingLoop } from "./training-loop.ts";
 const RECOVERY_INTERVAL = 10_000;
 
 /** `run` comes when another run has become current, `playing` when that or replay has changed. */
-export class Runner extends Emitter<SessionEvent | "run" | "playing"> {
+export class Runner extends Emitter<SessionEvent | "run" | "playing" | "pace" | "pinned"> {
   settings: Settings;
   pace: Pace;
   state: State = "loading";
@@ -146,7 +146,7 @@ export class Runner extends Emitter<SessionEvent | "run" | "playing"> {
     if (!run) return this.open(this.planFor(this.settings));
     dismiss("run");
     this.lastRecovery = performance.now();
-    const { source } = run.bench.data;
+    const { source } = run.setup.data;
     const plan = { ...resumption(run.saved()), settings: this.settings, source };
     return this.replace({ ...plan, paused: !this.playing }, (opened) => {
       const { snapshots } = opened.timeline;
@@ -159,7 +159,7 @@ export class Runner extends Emitter<SessionEvent | "run" | "playing"> {
 
   /** A fresh run on the source that is in use, or about to be. */
   protected planFor(settings: Settings): Plan {
-    const source = this.opening?.plan.source ?? this.loop?.run.bench.data.source;
+    const source = this.opening?.plan.source ?? this.loop?.run.setup.data.source;
     const keeps = source && settings.preset === this.settings.preset;
     return { settings, source: keeps ? source : { origin: "preset", preset: settings.preset } };
   }
@@ -207,7 +207,7 @@ export class Runner extends Emitter<SessionEvent | "run" | "playing"> {
     this.frame = this.replay.frame ?? run.frame;
     if (selectedUnit !== null && selectedUnit >= run.settings.hidden) this.selectedUnit = null;
     if (run !== oldRun) this.emit("run");
-    if (run.bench !== oldRun?.bench) this.emit("data");
+    if (run.setup !== oldRun?.setup) this.emit("data");
     this.emit("moment");
     if (selectedUnit !== this.selectedUnit) this.emit("selectedUnit");
   }

@@ -33,7 +33,8 @@ async function open(request: OpenRequest): Promise<Opened> {
 }
 
 async function openOnBestSource(request: OpenRequest): Promise<Opened> {
-  const { source, otherSource, after } = request;
+  const { source, otherSource, history } = request;
+  const after = history?.at(-1);
   const fits = ({ first }: Opened) => !after || sameError(first.frame.moment.point, after);
   const opened = await openOn(source, request);
   if (!otherSource || fits(opened)) return opened;
@@ -42,7 +43,7 @@ async function openOnBestSource(request: OpenRequest): Promise<Opened> {
 }
 
 async function openOn(handle: SourceHandle, request: OpenRequest): Promise<Opened> {
-  const { settings, theta, after } = request;
+  const { settings, theta, history } = request;
   const source = await loadSource(handle);
   const reused = request.preparation && reusePreparation(request.preparation, source);
   const dataset = await prepare(source, settings, { preparation: reused });
@@ -53,8 +54,7 @@ async function openOn(handle: SourceHandle, request: OpenRequest): Promise<Opene
   applied = settings;
 
   training?.dispose();
-  const { iteration, evaluations } = after ?? {};
-  training = await Training.create(dataset, settings, { theta, iteration, evaluations });
+  training = await Training.create(dataset, settings, { theta, history });
   const { frame, ...first } = await compute(1);
   if (!frame) throw new Error("The cost of this model could not be computed.");
   const { build, workers } = training;
@@ -69,7 +69,7 @@ async function advance({ settings, points, restart }: AdvanceRequest): Promise<B
   applied = settings;
   if (restart) {
     const theta = restart.theta ?? (await initialTheta(shape(), settings.seed));
-    training.restart(theta, restart.after?.iteration, restart.after?.evaluations);
+    training.restart(theta, restart.history);
   }
   const batch = await compute(points);
   return transfer(batch, buffersOf(batch));

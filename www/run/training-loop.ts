@@ -120,7 +120,7 @@ export class TrainingLoop {
     const batch = await this.trainer.call.advance({ settings, points, restart });
     if (start) {
       if (!batch.frame) return;
-      this.run = this.run.successor(start.after, settings, batch.frame);
+      this.run = this.run.successor(start.history?.at(-1), settings, batch.frame);
       this.fresh = !start.theta;
       if (this.pendingStart === start) this.pendingStart = null;
     }

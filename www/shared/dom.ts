@@ -41,7 +41,3 @@ export function download(name: string, content: Blob): void {
   // Safari reads the address some time after the click.
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

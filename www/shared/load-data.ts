@@ -2,7 +2,7 @@
 
 import { prepare } from "../../lib/prepare.ts";
 import { loadPresetSource } from "../../lib/presets.ts";
-import type { Dataset, Source } from "../../lib/types.ts";
+import type { Dataset, Preparation, Source } from "../../lib/types.ts";
 import type { TrainingData } from "../session.ts";
 import type { PackedSource, SourceHandle } from "./source-handle.ts";
 
@@ -23,10 +23,16 @@ export async function loadSource(handle: SourceHandle): Promise<Source> {
   return { kind: "images", images: await Promise.all(images) };
 }
 
-/** Exactly the examples that the page trains on. Pass `source` if it is loaded already. */
-export async function loadDataset(data: TrainingData, source?: Source): Promise<Dataset> {
-  const { settings, preparation } = data;
-  return prepare(source ?? (await loadSource(data.source)), settings, { preparation });
+/** What fixes a set of examples. */
+export type DataRequest = Pick<TrainingData, "source" | "settings"> & { preparation?: Preparation };
+
+/** Given a run's `TrainingData`, exactly the examples that the page trains on. */
+export async function loadDataset({
+  source,
+  settings,
+  preparation,
+}: DataRequest): Promise<Dataset> {
+  return prepare(await loadSource(source), settings, { preparation });
 }
 
 function toBlob(values: Float32Array): Blob {

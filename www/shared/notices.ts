@@ -1,4 +1,4 @@
-/** Messages that float above the page. A topic has one at a time, so they never pile up. */
+/** Messages that float over the top of the page. A topic has one at a time, so they never pile up. */
 
 import { button, byId, element } from "./dom.ts";
 

@@ -141,8 +141,8 @@ export class Keeper extends Emitter<"shelf" | "slot"> {
 }
 
 function describe(run: Run, paused: boolean): StoredRun {
-  const { converged, seconds, origin, bench } = run;
-  const { source } = bench.data;
+  const { converged, seconds, origin, setup } = run;
+  const { source } = setup.data;
   return { saved: run.saved(), source, paused, converged, seconds, opened: !!origin.opened };
 }
 

@@ -1,38 +1,34 @@
 /** Which runs are worth keeping: those that a link cannot bring back within seconds. */
 
-import { type ChoiceSetting, settingNamed } from "../../lib/settings.ts";
+import { formatCost, formatCountOf } from "../../lib/format.ts";
+import { choiceLabel } from "../../lib/settings.ts";
 import type { Run } from "../run/run.ts";
-import { formatCost, formatCountOf } from "../shared/format.ts";
 
 const LONG_SECONDS = 30;
 /** v·h·m, to which the time of an evaluation is proportional. The natural scenes have 1.6e7. */
 const HEAVY_WORK = 1e8;
 
 /** Whether θ itself took long to make, or came from a file. */
-export function isPrecious({ bench: { data }, settings, frame, seconds, origin }: Run): boolean {
+function isPrecious({ setup: { data }, settings, frame, seconds, origin }: Run): boolean {
   const heavy = data.visible * settings.hidden * data.count >= HEAVY_WORK;
   return !!origin.opened || seconds >= LONG_SECONDS || (heavy && frame.moment.point.iteration > 0);
 }
 
 export function isWorthKeeping(run: Run): boolean {
-  return run.bench.data.source.origin === "user" || isPrecious(run);
+  return run.setup.data.source.origin === "user" || isPrecious(run);
 }
 
 /** Whether nothing of value goes when `next` takes the place of `run`. */
 export function supersedes(next: Run, run: Run): boolean {
-  const [before, after] = [run.bench.data.source, next.bench.data.source];
+  const [before, after] = [run.setup.data.source, next.setup.data.source];
   if (isPrecious(run) || before.origin !== "user" || after.origin !== "user") return false;
   const [file] = before.reading.files;
   return before.id === after.id || (file !== undefined && file === after.reading.files[0]);
 }
 
-export function titleOf({ bench: { data }, settings, frame }: Run): string {
-  const { choices } = settingNamed("preset") as ChoiceSetting;
+export function titleOf({ setup: { data }, settings, frame }: Run): string {
   const { source } = data;
-  const name =
-    source.origin === "user"
-      ? source.name
-      : choices.find(({ value }) => value === source.preset)?.label;
+  const name = source.origin === "user" ? source.name : choiceLabel("preset", source.preset);
   const { iteration, total } = frame.moment.point;
   return `${name}, ${formatCountOf(settings.hidden, "unit")}, iteration ${iteration}, cost ${formatCost(total)}`;
 }

@@ -1,10 +1,11 @@
 /** The views below the first screen: each is a closed `<details>` until the reader opens it. */
 
+import { messageOf } from "../../lib/format.ts";
 import type { Session } from "../session.ts";
-import { byId, element, messageOf } from "../shared/dom.ts";
+import { byId, element } from "../shared/dom.ts";
 import { claimWorkspaces } from "./check/claim.ts";
 import { Inspector } from "./inspector/client.ts";
-import { goTo, registerOpener } from "./navigation.ts";
+import { goTo, registerOpener, reveal } from "./navigation.ts";
 import { Panel } from "./panel.ts";
 import { VIEWS, type View } from "./registry.ts";
 import "./views.css";
@@ -14,7 +15,9 @@ export function mountViews(session: Session): void {
   byId("views").append(...VIEWS.map((view) => createView(view, session, inspector)));
   byId("to-views").addEventListener("click", () => goTo(byId("views")));
   claimWorkspaces(session);
+  byId("inspect-unit").addEventListener("click", () => reveal("unit"));
   session.on("selectedUnit", () => {
+    byId("inspect-unit").hidden = session.selectedUnit === null;
     if (session.selectedUnit !== null) byId<HTMLDetailsElement>("view-unit").open = true;
   });
 }

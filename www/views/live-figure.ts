@@ -1,7 +1,8 @@
 /** When a figure is drawn: only in sight, one drawing at a time, and with rests during training. */
 
+import { messageOf } from "../../lib/format.ts";
 import type { Session } from "../session.ts";
-import { button, element, messageOf } from "../shared/dom.ts";
+import { button, element } from "../shared/dom.ts";
 import type { Inspector } from "./inspector/client.ts";
 
 /** While training runs, a figure rests this many times as long as it took to draw. */

@@ -1,4 +1,4 @@
-/** See typeset.ts. */
+/** See scripts/typeset.ts. */
 declare module "*.html?typeset" {
   const html: string;
   export default html;

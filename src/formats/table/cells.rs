@@ -5,7 +5,7 @@ use csv::{ReaderBuilder, StringRecord};
 use crate::formats::{Error, Result};
 
 /// On a tie the earlier wins: "1, 2" is split at the comma.
-const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b' '];
+const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b',', b' '];
 /// Enough to get past titles and headers.
 const ROWS_TO_SAMPLE: usize = 40;
 const BYTES_TO_SAMPLE: usize = 1 << 20;
@@ -69,6 +69,12 @@ impl<'a> Rows<'a> {
     /// NaN counts, or a first row of missing values would pass for a header.
     pub fn number_count(&self) -> usize {
         self.cells().filter_map(parse).count()
+    }
+
+    /// The row as column headings, which differ in neither case nor NumPy's `# `.
+    pub fn headings(&self) -> impl Iterator<Item = String> {
+        self.cells()
+            .map(|cell| cell.trim_start_matches("# ").to_lowercase())
     }
 
     /// A line that opens with `#` alone, as NumPy writes them. `#DIV/0!` is a cell.

@@ -1,5 +1,5 @@
 //! CSV, TSV and columns parted by spaces, as people and spreadsheets save them: with titles,
-//! headers, blank rows, decimal commas and columns of text.
+//! headers, footers, blank rows, decimal commas and columns of text.
 
 mod cells;
 mod columns;
@@ -18,15 +18,34 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
     let text = String::from_utf8_lossy(bytes);
     let mut rows = Rows::new(&text);
     let mut table = Table::start(&mut rows)?;
+    // Where the rows without numbers begin that no row of numbers has followed yet.
+    let mut footer = None;
     loop {
-        if !rows.is_comment() {
-            budget.array(&[table.columns.len()])?;
-            table.push_row(&rows)?;
+        let has_numbers = rows.cells().any(|cell| parse(cell).is_some());
+        match footer {
+            _ if rows.is_comment() || !has_numbers && table.is_header(&rows) => {}
+            _ if !has_numbers => footer = footer.or(Some(rows.offset())),
+            Some(offset) => {
+                return Err(Error::Table(format!(
+                    "line {} holds no numbers, but lies between rows that do",
+                    rows.line_at(offset)
+                )));
+            }
+            None => {
+                budget.array(&[table.columns.len()])?;
+                table.push_row(&rows)?;
+            }
         }
         if !rows.advance()? {
-            return table.finish(&rows);
+            break;
         }
     }
+    let mut found = table.finish(&rows)?;
+    found.notes.extend(footer.map(|offset| {
+        let line = rows.line_at(offset);
+        format!("the text from line {line} on was left out")
+    }));
+    Ok(found)
 }
 
 #[derive(Default)]
@@ -63,12 +82,15 @@ impl Table {
                     ..Self::default()
                 });
             }
-            let cells = rows
-                .cells()
-                .map(|cell| cell.trim_start_matches("# ").to_lowercase());
-            headings = cells.collect();
+            headings = rows.headings().collect();
         }
         Err(Error::Table("this text holds no rows of numbers".into()))
+    }
+
+    /// Files that were joined end to end repeat their header.
+    fn is_header(&self, rows: &Rows) -> bool {
+        let headings = self.columns.iter().map(|column| column.heading.as_str());
+        rows.headings().eq(headings)
     }
 
     fn push_row(&mut self, rows: &Rows) -> Result<()> {

@@ -1,7 +1,8 @@
 /** Check my implementation: takes a learner's workspace, and shows what is wrong with it. */
 
 import { headline } from "../../../lib/check-wording.ts";
-import { button, byId, element, messageOf } from "../../shared/dom.ts";
+import { messageOf } from "../../../lib/format.ts";
+import { button, byId, element } from "../../shared/dom.ts";
 import { goTo } from "../navigation.ts";
 import type { Panel } from "../panel.ts";
 import { answerOf } from "./answer.ts";

@@ -1,7 +1,8 @@
 /** The test problem: a file to download and lines to paste, for each language. */
 
 import { TEST_PROBLEM_LINES } from "../../../lib/check-wording.ts";
-import { button, download, messageOf } from "../../shared/dom.ts";
+import { messageOf } from "../../../lib/format.ts";
+import { button, download } from "../../shared/dom.ts";
 import type { Panel } from "../panel.ts";
 import { withChecker } from "./checker.ts";
 

@@ -1,10 +1,10 @@
 /** Things to try: each starts the main run, and shows it beside the standard one. */
 
 import { min } from "d3-array";
+import { formatCost, messageOf } from "../../../lib/format.ts";
 import { presetSettings, SETTINGS } from "../../../lib/settings.ts";
 import type { HistoryPoint } from "../../../lib/types.ts";
-import { element, messageOf, setText } from "../../shared/dom.ts";
-import { formatCost } from "../../shared/format.ts";
+import { element, setText } from "../../shared/dom.ts";
 import { createPlot, type Point } from "../figures/plot.ts";
 import { fillValues, paintInto } from "../figures/slots.ts";
 import type { Panel } from "../panel.ts";
@@ -106,12 +106,12 @@ class Experiments {
       this.refresh();
     };
     this.standardRunning = new AbortController();
-    const material = {
+    const data = {
       source: { origin: "preset", preset: "natural" },
       settings: STANDARD,
     } as const;
     const job = { settings: STANDARD, mostEvaluations: Infinity, onGlimpse };
-    await trainAside(material, [job], 1, this.standardRunning.signal).catch((error) => {
+    await trainAside(data, [job], 1, this.standardRunning.signal).catch((error) => {
       fillValues(figure, { score: messageOf(error) });
     });
     this.standardRunning = null;

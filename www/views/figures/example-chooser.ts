@@ -1,8 +1,8 @@
 /** The training example that a view follows: picked from a gallery, by number, or at random. */
 
+import { formatCount } from "../../../lib/format.ts";
 import type { TrainingData } from "../../session.ts";
 import { button, element, setText } from "../../shared/dom.ts";
-import { formatCount } from "../../shared/format.ts";
 import type { Panel, Scene } from "../panel.ts";
 import { createMosaicPicker } from "./mosaic-picker.ts";
 import { paintInto } from "./slots.ts";

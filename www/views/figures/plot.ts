@@ -1,9 +1,9 @@
 /** A small SVG plot. Colours come from CSS classes, so it follows the theme by itself. */
 
 import { range, ticks } from "d3-array";
+import { formatNumber } from "../../../lib/format.ts";
 import { clamp } from "../../shared/clamp.ts";
 import { element } from "../../shared/dom.ts";
-import { formatNumber } from "../../shared/format.ts";
 import "./plot.css";
 
 export type Point = readonly [x: number, y: number];

@@ -1,9 +1,9 @@
 /** Filling the gaps that a view's prose leaves for pictures and numbers. */
 
+import { formatNumber } from "../../../lib/format.ts";
 import type { Raster } from "../../../lib/tiles.ts";
 import { paintBitmap } from "../../shared/canvas.ts";
 import { element, setText } from "../../shared/dom.ts";
-import { formatNumber } from "../../shared/format.ts";
 import type { Plate } from "../inspector/plates.ts";
 import "./slots.css";
 

@@ -1,24 +1,10 @@
-/** The blocks of θ = [W1(:); W2(:); b1; b2], or of anything laid out like it. */
+/** θ, or anything laid out like it, taken apart by hidden unit. */
 
+import { type BlockName, blockBounds } from "../../../lib/theta-layout.ts";
 import type { Model, Shape } from "../../../lib/types.ts";
 
-export const BLOCK_NAMES = ["W1", "W2", "b1", "b2"] as const;
-export type BlockName = (typeof BLOCK_NAMES)[number];
-export type Blocks = Record<BlockName, Float64Array>;
-
-/** Where each block starts and ends. */
-export function blockBounds({ visible, hidden }: Shape): Record<BlockName, [number, number]> {
-  const matrix = visible * hidden;
-  return {
-    W1: [0, matrix],
-    W2: [matrix, 2 * matrix],
-    b1: [2 * matrix, 2 * matrix + hidden],
-    b2: [2 * matrix + hidden, 2 * matrix + hidden + visible],
-  };
-}
-
 /** Copies in which both matrices hold one unit after another, so that each unit makes a tile. */
-export function blocksByUnit(shape: Shape, vector: Float64Array): Blocks {
+export function blocksByUnit(shape: Shape, vector: Float64Array): Record<BlockName, Float64Array> {
   const { visible, hidden } = shape;
   const bounds = blockBounds(shape);
   const W1 = new Float64Array(visible * hidden);

@@ -1,10 +1,11 @@
 /** The map: a grid of runs over two settings, trained on background workers. */
 
 import { sum } from "d3-array";
+import { messageOf } from "../../../lib/format.ts";
 import type { Settings } from "../../../lib/types.ts";
 import { differ } from "../../run/comparisons.ts";
 import type { TrainingData } from "../../session.ts";
-import { byId, element, messageOf, setText } from "../../shared/dom.ts";
+import { byId, element, setText } from "../../shared/dom.ts";
 import { fillValues } from "../figures/slots.ts";
 import { goTo } from "../navigation.ts";
 import type { Panel } from "../panel.ts";

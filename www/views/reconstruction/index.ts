@@ -1,9 +1,9 @@
 /** Reconstruction: of a patch, a whole picture, unseen patches and a drawing. */
 
+import { formatCount, formatCountOf, formatNumber } from "../../../lib/format.ts";
 import { settingNamed } from "../../../lib/settings.ts";
 import type { TrainingData } from "../../session.ts";
 import { element, setText } from "../../shared/dom.ts";
-import { formatCount, formatCountOf, formatNumber } from "../../shared/format.ts";
 import { ExampleChooser } from "../figures/example-chooser.ts";
 import { liveWithPhotograph } from "../figures/photograph-chooser.ts";
 import { fillPlates, fillValues, paintInto } from "../figures/slots.ts";
@@ -90,8 +90,7 @@ function mountGeneralisation(panel: Panel): void {
         baseline: score?.baseline.toFixed(4) ?? "–",
       });
     }
-    const examples = settingNamed("examples");
-    holdBack.hidden = examples.kind === "number" && nineTenths() < examples.min;
+    holdBack.hidden = nineTenths() < settingNamed("examples").min;
     panel.part("none-left").hidden = scores.heldOut !== null;
   });
 }

@@ -2,8 +2,9 @@
 
 import type { Settings } from "../../../lib/types.ts";
 import { connect } from "../../../lib/worker/client.ts";
+import type { DataRequest } from "../../shared/load-data.ts";
 import type { Glimpse } from "./side-run.ts";
-import type { Material, SideRunApi } from "./worker.ts";
+import type { SideRunApi } from "./worker.ts";
 
 export interface Job {
   settings: Settings;
@@ -13,7 +14,7 @@ export interface Job {
 
 /** Rejects if a worker fails. `signal` ends the workers at once, and then it resolves. */
 export async function trainAside(
-  material: Material,
+  data: DataRequest,
   jobs: readonly Job[],
   workerCount: number,
   signal?: AbortSignal,
@@ -30,7 +31,7 @@ export async function trainAside(
   signal?.addEventListener("abort", stopAll);
 
   const work = async ({ call }: (typeof workers)[number]) => {
-    await call.load(material);
+    await call.load(data);
     for (let job = waiting.shift(); job; job = waiting.shift()) {
       await call.begin(job.settings, job.mostEvaluations);
       for (let glimpse = await call.next(); glimpse; glimpse = await call.next()) {

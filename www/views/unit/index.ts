@@ -1,6 +1,6 @@
 /** One hidden unit up close. */
 
-import { formatCountOf, formatNumber } from "../../shared/format.ts";
+import { formatCountOf, formatNumber } from "../../../lib/format.ts";
 import { createMosaicPicker } from "../figures/mosaic-picker.ts";
 import { liveWithPhotograph } from "../figures/photograph-chooser.ts";
 import { barsOf, createPlot } from "../figures/plot.ts";

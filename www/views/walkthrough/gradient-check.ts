@@ -1,8 +1,8 @@
 /** The button that checks backpropagation against central differences. */
 
 import { extent } from "d3-array";
-import { element, messageOf } from "../../shared/dom.ts";
-import { formatCount } from "../../shared/format.ts";
+import { formatCount, messageOf } from "../../../lib/format.ts";
+import { element } from "../../shared/dom.ts";
 import { createPlot, type Point } from "../figures/plot.ts";
 import type { Panel, Scene } from "../panel.ts";
 

@@ -1,7 +1,7 @@
 /** The walk-through: the cost function step by step, with the running model's values. */
 
+import { formatCost, formatNumber } from "../../../lib/format.ts";
 import { element } from "../../shared/dom.ts";
-import { formatCost, formatNumber } from "../../shared/format.ts";
 import { ExampleChooser } from "../figures/example-chooser.ts";
 import { fillPlates, fillValues } from "../figures/slots.ts";
 import { reveal, type Step, stepLink } from "../navigation.ts";

@@ -1,10 +1,10 @@
 /** The walk-through's three live plots. */
 
 import { extent, max, pairs, range } from "d3-array";
-import { settingNamed } from "../../../lib/settings.ts";
+import { formatCountOf, formatNumber } from "../../../lib/format.ts";
+import { choiceLabel } from "../../../lib/settings.ts";
 import { slider } from "../../controls/slider.ts";
 import { clamp } from "../../shared/clamp.ts";
-import { formatCountOf, formatNumber } from "../../shared/format.ts";
 import { barsOf, createPlot, type Point } from "../figures/plot.ts";
 import { fillValues } from "../figures/slots.ts";
 import type { Panel } from "../panel.ts";
@@ -86,10 +86,7 @@ export function mountProgress(panel: Panel): void {
       marks: [{ kind: "dots", points: gains, class: "accent" }],
       description: `The fall in cost at each iteration, from ${formatNumber(most)} down to ${formatNumber(least)}.`,
     });
-    const setting = settingNamed("optimizer");
-    const choices = setting.kind === "choice" ? setting.choices : [];
-    const optimizer = choices.find(({ value }) => value === settings.optimizer)?.label ?? "";
-    fillValues(figure, { effort, optimizer });
+    fillValues(figure, { effort, optimizer: choiceLabel("optimizer", settings.optimizer) });
   });
 }
 

@@ -14,7 +14,6 @@ import { aboutZero, plate, unitPlate } from "../inspector/plates.ts";
 import { type Subject, slice } from "../inspector/specimens.ts";
 
 const WEIGHT_BINS = 41;
-const CHECKED_EXAMPLES = 10;
 
 /** θ's four blocks. */
 export function parameters({ model, units, specimens }: Subject) {
@@ -108,8 +107,7 @@ export async function gradient(subject: Subject) {
 
 export async function gradientCheck(subject: Subject, atStart: boolean) {
   const model = atStart ? await randomStart(subject) : subject.model;
-  const examples = slice(subject.specimens.dataset, 0, CHECKED_EXAMPLES);
-  return checkGradient(model, examples, subject.point);
+  return checkGradient(model, subject.specimens.dataset, subject.point);
 }
 
 function follow({ model, point, units, specimens }: Subject, index: number) {

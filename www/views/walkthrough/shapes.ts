@@ -1,10 +1,10 @@
 /** The walk-through's words and numbers that depend only on the model's size and the data. */
 
+import { formatCount, formatNumber } from "../../../lib/format.ts";
+import { BLOCK_NAMES, blockBounds } from "../../../lib/theta-layout.ts";
 import type { Model } from "../../../lib/types.ts";
 import type { TrainingData } from "../../session.ts";
-import { formatCount, formatNumber } from "../../shared/format.ts";
 import { fillValues } from "../figures/slots.ts";
-import { BLOCK_NAMES, blockBounds } from "../inspector/blocks.ts";
 import type { Panel } from "../panel.ts";
 
 export function describeShapes(panel: Panel): void {

@@ -1,4 +1,4 @@
-/** Numbers as the page writes them. */
+/** Numbers and errors as text, the same on the page, in the library and in a terminal. */
 
 const grouped = new Intl.NumberFormat("en");
 
@@ -20,4 +20,8 @@ export function formatCost(value: number): string {
 export function formatNumber(value: number, digits = 3): string {
   const rounded = Number(value.toPrecision(digits));
   return rounded !== 0 && Math.abs(rounded) < 1e-4 ? rounded.toExponential() : String(rounded);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
 }
