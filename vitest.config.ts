@@ -9,6 +9,6 @@ export default defineConfig({
     hookTimeout: 180_000,
     expect: { poll: { timeout: 30_000 } },
     // Worker threads inherit this, and so can start from TypeScript source.
-    execArgv: ["--import", new URL("tests/support/typescript-loader.js", import.meta.url).href],
+    execArgv: ["--import", new URL("scripts/typescript-loader.js", import.meta.url).href],
   },
 });

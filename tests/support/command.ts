@@ -10,7 +10,7 @@ import { findPython } from "../../scripts/programs.ts";
 import { ROOT } from "../../scripts/shell.ts";
 
 const FROM_SOURCE = [
-  ...["--import", new URL("typescript-loader.js", import.meta.url).href],
+  ...["--import", new URL("../../scripts/typescript-loader.js", import.meta.url).href],
   join(ROOT, "cli", "main.ts"),
 ];
 
