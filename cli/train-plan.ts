@@ -6,7 +6,7 @@ import type { BareTheta, FileInput, Reading } from "../lib/files/types.ts";
 import { formatCount, formatCountOf } from "../lib/format.ts";
 import { prepare } from "../lib/prepare.ts";
 import { loadPresetSource } from "../lib/presets.ts";
-import { presetFitting, presetSettings } from "../lib/settings.ts";
+import { isSlowToPrepare, presetFitting, presetSettings } from "../lib/settings.ts";
 import type { PresetName, Settings, Shape, Source } from "../lib/types.ts";
 import { fileInputs } from "./inputs.ts";
 import { note, progress } from "./terminal.ts";
@@ -42,6 +42,7 @@ export async function planRun(inputs: FileInput[], flags: TrainFlags): Promise<P
     plan = await resume(opened, source, flags, theta.zca !== null);
   } else {
     source = await sourceOf(defaults.preset);
+    if (isSlowToPrepare(defaults)) note("Whitening patches this large can take minutes.");
     plan = { dataset: await prepare(source, defaults), settings: defaults, history: [] };
     const suited = source.kind === "examples" ? presetFitting(source.visible) : defaults.preset;
     if (!given.preset && suited !== defaults.preset) {

@@ -244,6 +244,11 @@ export function choiceLabel<Name extends ChoiceName>(name: Name, value: Settings
   return choices.find((choice) => choice.value === value)?.label ?? String(value);
 }
 
+/** Finding a ZCA takes time in the cube of a patch's values, and has no progress to report. */
+export function isSlowToPrepare({ whitening, patch, channels }: Settings): boolean {
+  return whitening === "zca" && patch * patch * channels > 1500;
+}
+
 /** Whether examples of this shape could be patches that are cut from images. */
 export function isPatchShape({ width, height }: Tile): boolean {
   return width === height && allows(settingNamed("patch"), width);

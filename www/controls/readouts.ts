@@ -1,6 +1,7 @@
 /** The state of the run in words and numbers. */
 
 import { formatCost, formatCount, formatCountOf, formatNumber } from "../../lib/format.ts";
+import { isSlowToPrepare } from "../../lib/settings.ts";
 import type { LiveSession } from "../run/live-session.ts";
 import type { Run } from "../run/run.ts";
 import { byId, setText } from "../shared/dom.ts";
@@ -36,8 +37,12 @@ export function mountReadouts(session: LiveSession): void {
   });
 }
 
-function describe({ state, run, replay }: LiveSession): string {
-  if (state === "loading") return "Preparing the examples…";
+function describe({ state, run, replay, settings }: LiveSession): string {
+  if (state === "loading") {
+    return isSlowToPrepare(settings)
+      ? "Whitening, which can take minutes…"
+      : "Preparing the examples…";
+  }
   if (state === "error") return "Stopped by an error";
   if (replay.target) return "Replaying";
   if (state === "converged") return "Converged";
