@@ -139,12 +139,14 @@ test("the digits say so when they are missing offline, and are kept once used", 
   await goOnline(visit);
   await page.click("#preset-digits");
   await expect.poll(() => page.textContent("#reading")).toMatch(/digits/);
+  await expect.poll(() => page.textContent("#offline-summary")).toMatch(/MAT v7.3 files\.$/);
   await page.close();
   await expectDigitsOffline(context);
 });
 
 test("digits that a first visit links to are kept without a second download", async () => {
   const { page, context } = await firstVisit(DIGITS);
+  await expect.poll(() => page.textContent("#offline-summary")).toMatch(/MAT v7.3 files\.$/);
   expect(browser.site.served.filter(({ path }) => path.includes("mnist"))).toHaveLength(1);
   await page.close();
   await expectDigitsOffline(context);

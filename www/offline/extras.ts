@@ -22,7 +22,7 @@ export function mountExtras(store: (extras: Extra[]) => void): (report: WorkerMe
   });
 
   return ({ missing, tried }) => {
-    if (isDownloading && tried.length < extras.length) return;
+    if (isDownloading && new Set(tried).size < extras.length) return;
     const purposes = missing.map((extra) => PURPOSES[extra]).join(", and ");
     const advice = isDownloading
       ? " The download failed: check the connection and free space."

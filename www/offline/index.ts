@@ -13,13 +13,13 @@ export function keepOffline(session: Session, embed: boolean): void {
     if (session.state === "loading") return;
     unsubscribe();
     // Full or forbidden storage only means that the next visit needs the network.
-    register(embed).catch((error) =>
+    register(session, embed).catch((error) =>
       console.warn("The page could not be stored for offline use.", error),
     );
   });
 }
 
-async function register(embed: boolean): Promise<void> {
+async function register(session: Session, embed: boolean): Promise<void> {
   const { serviceWorker } = navigator;
   const ask = async (store: Extra[]) => {
     const { active } = await serviceWorker.ready;
@@ -29,9 +29,16 @@ async function register(embed: boolean): Promise<void> {
   serviceWorker.onmessage = ({ data }) => show(data);
 
   const isReturnVisit = serviceWorker.controller !== null;
-  const greet = () => ask(isReturnVisit && !embed ? ["formats"] : []);
+  const greet = () =>
+    ask([...extrasInUse(session), ...(isReturnVisit && !embed ? (["formats"] as const) : [])]);
   serviceWorker.addEventListener("controllerchange", greet);
   addEventListener("online", greet);
   void greet();
   await serviceWorker.register("service-worker.js");
+}
+
+/** These may have been downloaded before the service worker was there to see it. */
+function extrasInUse({ data }: Session): Extra[] {
+  if (data?.source.origin === "user") return ["formats"];
+  return data?.source.preset === "digits" ? ["digits"] : [];
 }

@@ -23,19 +23,16 @@ export class Store {
     const wanted = ["always", (await relaxedSimd()) ? "relaxed" : "simd128"];
     const earlier = (await this.#releases()).map(async (name) => (await caches.open(name)).keys());
     const kinds = new Set((await Promise.all(earlier)).flat().map(({ url }) => withoutHash(url)));
-    await Promise.all(
-      [...this.needs].map(([url, need]) =>
-        wanted.includes(need) || kinds.has(withoutHash(url))
-          ? this.#add(url, "force-cache")
-          : this.#add(url, "only-if-cached").catch(() => {}),
-      ),
+    const due = [...this.needs].filter(
+      ([url, need]) => wanted.includes(need) || kinds.has(withoutHash(url)),
     );
+    await Promise.all(due.map(([url]) => this.#add(url)));
   }
 
   /** A failure shows in `missingExtras`. */
   async addExtras(extras: Need[]): Promise<void> {
     const urls = [...this.needs].filter(([, need]) => extras.includes(need));
-    await Promise.allSettled(urls.map(([url]) => this.#add(url, "force-cache")));
+    await Promise.allSettled(urls.map(([url]) => this.#add(url)));
   }
 
   async missingExtras(): Promise<Extra[]> {
@@ -64,13 +61,10 @@ export class Store {
     await Promise.all(older.map((name) => caches.delete(name)));
   }
 
-  /** Both modes take what the page has just downloaded, whatever headers the host gave it. */
-  async #add(url: string, cache: "force-cache" | "only-if-cached"): Promise<void> {
+  /** Takes what the page has just downloaded, whatever headers the host gave it. */
+  async #add(url: string): Promise<void> {
     if (await caches.match(url, { cacheName: this.#name, ignoreVary: true })) return;
-    await this.put(
-      url,
-      (await this.find(url)) ?? (await fetch(url, { cache, mode: "same-origin" })),
-    );
+    await this.put(url, (await this.find(url)) ?? (await fetch(url, { cache: "force-cache" })));
   }
 
   /** Oldest first. */
