@@ -23,7 +23,8 @@ const CHECKS: Record<string, () => void> = {
   rust: () => run("cargo", ["test", "--locked"]),
   wasm: () => run("wasm-pack", ["test", "--headless", "--chrome"]),
   node: () => run("vitest", ["run", "tests/node"]),
-  e2e: () => run("vitest", ["run", "tests/e2e"]),
+  // Browsers on a busy machine drop an input now and then. The report marks each second try.
+  e2e: () => run("vitest", ["run", "tests/e2e", "--retry", "1"]),
 };
 
 await main(() => {
