@@ -11,7 +11,7 @@ import { listRuns } from "./storage/shelf.ts";
 
 export async function openFirstRun(session: LiveSession, keeper: Keeper, link: ParsedLink) {
   const own = storedRunOfTab();
-  if (own && (await keeper.restore(own))) {
+  if (own && (await keeper.restore(own)) === "opened") {
     // A slider may have moved after the last write.
     const { settings } = link;
     await session.change({ ...penaltiesOf(settings), optimizer: settings.optimizer });

@@ -54,7 +54,8 @@ function actionsOn(page, random) {
     [2, () => press("#view-map [data-part=start]")],
     [2, () => press("#view-map td button:enabled")],
     [1, () => press("#views > details:not(#view-map) > summary")],
-    [2, () => press(".notice button, #kept-runs button, #cancel")],
+    // A message about files is not closed: `expectConsistent` waits on it for the reading to end.
+    [2, () => press(".notice button:not([data-topic=files] .close), #kept-runs button, #cancel")],
     [5, () => page.waitForTimeout(300 * random())],
   ].flatMap(([weight, action]) => Array(weight).fill(action));
 }

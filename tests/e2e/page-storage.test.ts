@@ -57,6 +57,21 @@ test("a long run survives a reload, and a link wins over it but offers it", asyn
   expect(await result(linked)).toEqual(long);
 });
 
+test("a stored run that is slow to load gives way to a later choice", async () => {
+  const { page, own } = await withOwnData();
+  await page.click("#preset-natural");
+  const natural = await converged(page);
+  await stored(page, own);
+  const open = page.getByRole("button", { name: "Open patches.npy" });
+  // Storage answers in a later task, so the second click comes first.
+  await open.evaluate((button) => {
+    button.click();
+    document.getElementById("restart").click();
+  });
+  await page.waitForTimeout(1000);
+  expect(await converged(page)).toEqual(natural);
+});
+
 test("data that a preset replaces can be brought back, at once or later", async () => {
   const { page, own } = await withOwnData();
   await page.click("#preset-natural");

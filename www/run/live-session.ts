@@ -123,6 +123,7 @@ export class LiveSession extends Runner implements Session {
     if (!allowed(plan.settings)) return false;
     const { loop } = this;
     if (!loop || !this.canReuse(plan)) return this.open(plan);
+    this.requestRun();
     dismiss("run");
     this.cancelOpening();
     this.replay.end();

@@ -39,6 +39,7 @@ export class Runner extends Emitter<SessionEvent | "run" | "playing" | "pace" | 
   protected failed = false;
   private lastRecovery = Number.NEGATIVE_INFINITY;
   private announcing = false;
+  private requests = 0;
 
   constructor(settings: Settings, pace: Pace) {
     super();
@@ -50,8 +51,15 @@ export class Runner extends Emitter<SessionEvent | "run" | "playing" | "pace" | 
     return this.opening !== null;
   }
 
+  /** Notes that a run has been asked for. The result tells whether none was asked for since. */
+  requestRun(): () => boolean {
+    const request = ++this.requests;
+    return () => request === this.requests;
+  }
+
   /** Replaces the current run once the new one has its first point. False if it never gets there. */
   open(plan: Plan): Promise<boolean> {
+    this.requestRun();
     dismiss("run");
     return this.replace(plan, (run) => run);
   }

@@ -49,11 +49,13 @@ export class Keeper extends Emitter<"shelf" | "slot"> {
     return current && !current.cleared && isWorthKeeping(current.run) ? current.slot.id : undefined;
   }
 
-  /** False if the run is not there, or cannot be opened. */
-  async restore(id: string): Promise<boolean> {
+  /** `abandoned` if it cannot be opened, or the user has asked for another run meanwhile. */
+  async restore(id: string): Promise<"opened" | "missing" | "abandoned"> {
+    const isLatest = this.session.requestRun();
     await this.queue;
     const stored = await loadRun(id).catch(() => null);
-    return stored !== null && this.resume(stored, stored.slot);
+    if (!stored) return "missing";
+    return isLatest() && (await this.resume(stored, stored.slot)) ? "opened" : "abandoned";
   }
 
   /** The current run goes on, but is not written again. */

@@ -49,7 +49,6 @@ export function mountStoragePanel(keeper: Keeper): void {
 }
 
 export async function reopen(keeper: Keeper, id: string): Promise<void> {
-  const present = await listRuns().catch(() => []);
-  if (present.some((entry) => entry.id === id)) await keeper.restore(id);
-  else warn("storage", "That run is no longer stored; it was cleared in another tab.");
+  if ((await keeper.restore(id)) !== "missing") return;
+  warn("storage", "That run is no longer stored; it was cleared in another tab.");
 }
