@@ -1,9 +1,18 @@
 //! The element-wise steps. Each sums a row in f32, and carries that into an f64 total.
 
+use std::hint::black_box;
+
 use wide::f32x4;
 
 use super::lanes::{BLOCK, Row, multiply_add, numbers_mut};
 use crate::model::Decoder;
+
+/// Reads one vector of each cache line, in order. A product walks down the rows instead, which the
+/// processor cannot foresee, and so would wait on memory for every line of a large set.
+pub fn fetch(rows: &[Row]) {
+    let lines = rows.as_flattened().as_chunks::<4>().0;
+    black_box(lines.iter().fold(f32x4::ZERO, |bits, line| bits | line[0]));
+}
 
 /// The last block may not be full. Its spare lanes must add nothing to any sum.
 pub fn clear_from(examples: usize, rows: &mut [Row]) {

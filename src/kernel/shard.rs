@@ -167,6 +167,7 @@ impl Shard {
         let examples = self.examples_in(block);
         let x = &self.x[rows_of(block, self.weights.pixel_rows)];
         let a2 = &mut self.a2[rows_of(block, self.weights.unit_rows)];
+        rows::fetch(x);
         self.weights.encoder.multiply(x, a2);
         let a2 = &mut a2[..self.shape.hidden];
         activate(a2);
@@ -178,6 +179,7 @@ impl Shard {
     fn decode_block(&mut self, block: usize) {
         let examples = self.examples_in(block);
         let a2 = &self.a2[rows_of(block, self.weights.unit_rows)];
+        rows::fetch(a2);
         self.weights.decoder.multiply(a2, &mut self.delta3);
         let a3 = &mut self.delta3[..self.shape.visible];
         if self.shape.decoder == Decoder::Sigmoid {
