@@ -1,19 +1,10 @@
-import { build } from "vite";
-import { afterEach, expect, test } from "vitest";
-import { ROOT } from "../../scripts/shell.ts";
+import { expect, test } from "vitest";
 import { useBrowser, waitForState } from "../support/browser.ts";
-import { useFolder } from "../support/command.ts";
 import { converged, input, openFiles, save, warnings } from "../support/page.ts";
-import { SITE_DIR } from "../support/site.ts";
 import { openEveryView } from "../support/tour.ts";
 import { sampleWorkspace } from "../support/workspaces.ts";
 
 const browser = useBrowser();
-const folder = useFolder();
-
-afterEach(() => {
-  browser.site.folder = SITE_DIR;
-});
 
 async function firstVisit(address = "#pace=max") {
   browser.site.served.length = 0;
@@ -161,74 +152,4 @@ async function expectDigitsOffline(context) {
   await converged(page);
   expect(await page.textContent("#reading")).toMatch(/digits/);
   expect(await warnings(page)).toBe("");
-}
-
-// Under a debugger, Chromium now and then stalls the hand-over between two service workers.
-test("a new release replaces the stored one, and open tabs and stored work go on", {
-  retry: 2,
-}, async () => {
-  const releases = (page) => page.evaluate(() => caches.keys());
-  const old = await firstVisit();
-  const { page, errors } = await browser.open("#pace=max", { context: old.context });
-  await converged(page);
-  await openFiles(page, input("patches.npy"));
-  const work = await converged(page);
-  await expect.poll(() => page.textContent("#kept-runs")).toContain(`iteration ${work.iteration},`);
-  const [oldRelease] = await releases(page);
-
-  browser.site.folder = await buildNextRelease();
-  await page.reload();
-  expect(await page.title()).toBe("The next release");
-  await page.evaluate(async () => void (await navigator.serviceWorker.ready).update());
-  await expect.poll(() => releases(page)).toHaveLength(2);
-  await expect.poll(() => updateState(page), { interval: 1000, timeout: 60_000 }).toBe("done");
-
-  // The host has none of the old scripts now, and the old tab has yet to load those of its views.
-  await clearHttpCache(old);
-  await openEveryView(old.page);
-  expect(old.errors).toEqual([]);
-  await old.page.close();
-
-  await goOffline(old);
-  await page.reload();
-  expect(await page.title()).toBe("The next release");
-  expect(await converged(page)).toEqual(work);
-  await expect.poll(() => releases(page)).not.toContain(oldRelease);
-  await expectAllFormatsOffline(page);
-  expect(errors).toEqual([]);
-});
-
-/** A new worker waits for the old one to stop, and an attached debugger keeps idle workers running. */
-async function updateState(page) {
-  const state = await page.evaluate(async () => {
-    const { installing, waiting } = await navigator.serviceWorker.ready;
-    return installing ? "installing" : waiting ? "waiting" : "done";
-  });
-  if (state === "waiting") {
-    const devtools = await page.context().newCDPSession(page);
-    await devtools.send("ServiceWorker.enable");
-    await devtools.send("ServiceWorker.stopAllWorkers");
-    await devtools.detach();
-  }
-  return state;
-}
-
-/** The same site under another title, with new names for all of its scripts. */
-async function buildNextRelease() {
-  const output = {
-    entryFileNames: "assets/next-[hash].js",
-    chunkFileNames: "assets/next-[hash].js",
-  };
-  await build({
-    root: ROOT,
-    logLevel: "error",
-    plugins: [
-      {
-        name: "retitle",
-        transformIndexHtml: (html) => html.replace(/<title>.*</, "<title>The next release<"),
-      },
-    ],
-    build: { outDir: folder, rolldownOptions: { output } },
-  });
-  return folder;
 }

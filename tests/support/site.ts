@@ -25,6 +25,7 @@ export async function serveSite(folder = SITE_DIR) {
     const { pathname } = new URL(request.url ?? "/", site.url);
     const file = pathname.slice(SUB_PATH.length) || "index.html";
     if (site.drops(file)) return void request.socket.destroy();
+    await site.holds(file);
     const body = pathname.startsWith(SUB_PATH)
       ? await readFile(join(site.folder, file)).catch(() => null)
       : null;
@@ -40,6 +41,8 @@ export async function serveSite(folder = SITE_DIR) {
     folder,
     /** Replace it to cut the connection for some files, whichever thread asks for them. */
     drops: (_file: string) => false,
+    /** Replace it to answer for some files only once a promise has settled. */
+    holds: (_file: string): unknown => false,
     served: [] as { path: string; status: number; bytes: number }[],
     async close() {
       server.closeAllConnections();

@@ -10,14 +10,15 @@ declare const self: ServiceWorkerGlobalScope;
 declare const RELEASE: Release;
 
 const PAGE_TIMEOUT_MS = 4000;
+const STAY_AWAKE = "stay awake";
 
 const release = RELEASE;
 const { scope } = self.registration;
 const store = new Store(release, scope);
 
-self.addEventListener("install", (event) => {
-  event.waitUntil(store.install().then(() => self.skipWaiting()));
-});
+const activation = new Promise((resolve) => self.addEventListener("activate", resolve));
+
+self.addEventListener("install", (event) => event.waitUntil(store.install().then(takeOver)));
 
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
@@ -29,7 +30,18 @@ self.addEventListener("fetch", (event) => {
   if (path === "" || path === "index.html") event.respondWith(loadPage(event.request));
 });
 
-self.addEventListener("message", (event) => event.waitUntil(answer(event.data)));
+self.addEventListener("message", (event) => {
+  event.waitUntil(event.data === STAY_AWAKE ? activation : answer(event.data));
+});
+
+/**
+ * The hand-over waits for the old worker's requests. Should Chromium stop this idle worker meanwhile,
+ * the open tabs would bypass it until they are reloaded. An unfinished event keeps it running.
+ */
+function takeOver(): Promise<void> {
+  self.registration.installing?.postMessage(STAY_AWAKE);
+  return self.skipWaiting();
+}
 
 async function loadPage(request: Request): Promise<Response> {
   const response = await Promise.race([
