@@ -4,6 +4,8 @@
  */
 
 import { once } from "node:events";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
 import { build } from "vite";
@@ -49,6 +51,7 @@ test("a new release replaces the stored one, and open tabs and stored work go on
     const tab = await chromium.newPage();
     tab.setDefaultTimeout(60_000);
     tab.on("pageerror", (error) => errors.push(error));
+    tab.on("console", (message) => message.type() === "error" && errors.push(message.text()));
     await tab.goto(`${site.url}#pace=max`);
     await tab.waitForFunction(() => navigator.serviceWorker.controller, { polling: 100 });
     await converged(tab);
@@ -64,6 +67,7 @@ test("a new release replaces the stored one, and open tabs and stored work go on
 
   // An open request delays the hand-over, for longer than Chromium lets an idle worker run.
   site.folder = await buildNextRelease();
+  await writeFile(join(site.folder, "slow"), "");
   const slow = new AbortController();
   site.holds = (file) => file === "slow" && once(slow.signal, "abort");
   await old.evaluate(() => void fetch("slow"));
@@ -80,11 +84,14 @@ test("a new release replaces the stored one, and open tabs and stored work go on
   await old.bringToFront();
   for (const view of await old.$$("details.view")) {
     await view.$eval("summary", (summary) => summary.click());
-    const content = await view.waitForSelector(".view-body > *");
-    expect(await content.evaluate(({ textContent }) => textContent)).not.toMatch(/not be loaded/);
+    await view.waitForSelector(".view-body > *");
+    const [figure] = await visible(view, "[data-state]");
+    if (figure) {
+      await figure.scrollIntoView();
+      await old.waitForFunction(({ dataset }) => dataset.state === "fresh", {}, figure);
+    }
+    expect(await visible(view, ".error")).toHaveLength(0);
   }
-  await (await old.waitForSelector("#view-unit [data-state]")).scrollIntoView();
-  await old.waitForSelector('#view-unit [data-state="fresh"]');
   await old.close();
 
   site.drops = () => true;
@@ -96,6 +103,12 @@ test("a new release replaces the stored one, and open tabs and stored work go on
   await openFile(page, "IMAGES-v73.mat", /3 .*images/);
   expect(errors).toEqual([]);
 });
+
+async function visible(scope, selector) {
+  const all = await scope.$$(selector);
+  const shown = await Promise.all(all.map((element) => element.isVisible()));
+  return all.filter((_, index) => shown[index]);
+}
 
 function newestWorker(page) {
   return page.evaluate(async () => {
