@@ -4,7 +4,7 @@ export default defineConfig({
   test: {
     include: ["tests/{node,e2e}/**/*.test.ts"],
     // The tests train for real, and each may use every core.
-    fileParallelism: false,
+    maxWorkers: 2,
     testTimeout: 180_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 30_000 } },

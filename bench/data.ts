@@ -5,7 +5,6 @@ import { costAndGradient, initialTheta } from "../lib/model.ts";
 import { prepare } from "../lib/prepare.ts";
 import { loadPresetSource } from "../lib/presets.ts";
 import { presetSettings } from "../lib/settings.ts";
-import { loadFiles } from "../lib/wasm.ts";
 import { type Figure, interleavedMedians } from "./figures.ts";
 
 const ROUNDS = 3;
@@ -49,12 +48,27 @@ async function fullWorkspace(factor: number) {
     return factor * (value - decay) + decay;
   });
   const scalars = Object.entries({ lambda, rho, beta, cost: cost.total });
-  const arrays = [
-    { name: "patches", shape: [patches.visible, patches.count], values: patches.values },
-    { name: "theta", shape: [theta.length, 1], values: theta },
-    { name: "grad", shape: [grad.length, 1], values: grad },
-    ...scalars.map(([name, value]) => ({ name, shape: [1, 1], values: [value] })),
-  ].map((array) => ({ ...array, values: Float64Array.from(array.values), whole: false }));
-  const bytes = (await loadFiles()).writeVariables(arrays, [], true);
+  const bytes = Buffer.concat([
+    Buffer.from(`${"MATLAB 5.0 MAT-file".padEnd(124)}\x00\x01IM`),
+    matVariable("patches", patches.visible, patches.values),
+    matVariable("theta", theta.length, theta),
+    matVariable("grad", grad.length, grad),
+    ...scalars.map(([name, value]) => matVariable(name, 1, [value])),
+  ]);
   return { name: "workspace.mat", size: bytes.length, bytes: async () => bytes };
+}
+
+/** A matrix of doubles in MAT v5. The library itself writes only models. */
+function matVariable(name: string, rows: number, values: ArrayLike<number>): Buffer {
+  const [INT8, INT32, UINT32, DOUBLE, MATRIX, DOUBLE_CLASS] = [1, 5, 6, 9, 14, 6];
+  const words = (...numbers: number[]) => Buffer.from(Uint32Array.from(numbers).buffer);
+  const element = (tag: number, data: Buffer) =>
+    Buffer.concat([words(tag, data.length), data, Buffer.alloc(-data.length & 7)]);
+  const parts = [
+    element(UINT32, words(DOUBLE_CLASS, 0)),
+    element(INT32, words(rows, values.length / rows)),
+    element(INT8, Buffer.from(name)),
+    element(DOUBLE, Buffer.from(Float64Array.from(values).buffer)),
+  ];
+  return element(MATRIX, Buffer.concat(parts));
 }

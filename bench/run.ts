@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import type { Page } from "playwright-core";
 import { build, type InlineConfig, preview } from "vite";
-import { installBuildTools } from "../scripts/rust-tools.ts";
+import { findChrome } from "../scripts/programs.ts";
 import { main, ROOT } from "../scripts/shell.ts";
 import { installPrograms } from "../scripts/system-packages.ts";
-import { buildModule, MODULE_NAMES } from "../scripts/wasm-modules.ts";
+import { buildModules, MODULE_NAMES } from "../scripts/wasm-modules.ts";
 import { launchChromium } from "../tests/support/chromium.ts";
 import { serveSite } from "../tests/support/site.ts";
 import { data } from "./data.ts";
@@ -58,14 +58,13 @@ await main(async () => {
     throw new Error(`There is no ${unknown}: choose from ${Object.keys(TITLES).join(", ")}.`);
   const names = (positionals.length > 0 ? positionals : Object.keys(TITLES)) as Name[];
 
-  installPrograms(["Chrome"]);
-  installBuildTools();
-  for (const module of MODULE_NAMES) buildModule(module);
+  await installPrograms(["Chrome"]);
+  await buildModules(MODULE_NAMES);
   await build({ root: ROOT, logLevel: "error" });
   await build(BENCH_SITE);
 
   const [browser, benchSite, site] = await Promise.all([
-    launchChromium(),
+    launchChromium([], findChrome()),
     preview(BENCH_SITE),
     serveSite(),
   ]);

@@ -2,10 +2,10 @@
 
 import { extname } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { DECISIONS } from "../lib/files/decisions.ts";
 import type { Choices, ModelFormat } from "../lib/files/types.ts";
-import { allowedValues, parseSetting, SETTINGS } from "../lib/settings.ts";
+import { parseSetting, SETTINGS } from "../lib/settings.ts";
 import type { Settings } from "../lib/types.ts";
+import { TABLES } from "../lib/wasm/tables.ts";
 
 export interface TrainFlags extends Partial<Settings>, Choices {
   from?: string;
@@ -38,31 +38,30 @@ export function addTrainFlags(command: Command): Command {
 
   command.optionsGroup("Settings (by default those of the preset, or of the --from model):");
   for (const setting of SETTINGS) {
-    const help = `${setting.help} It is ${allowedValues(setting)}.`;
+    const help = `${setting.help} It is ${setting.allowed}.`;
     command.option(`--${setting.name} <value>`, help, (text) => parseSetting(setting.name, text));
   }
 
   command.optionsGroup("Reading arrays (by default decided from the files):");
-  for (const [name, { label, values }] of Object.entries(DECISIONS)) {
-    const option = new Option(`--${name} <${values ? "choice" : "name"}>`, label);
-    command.addOption(values ? option.choices(Object.keys(values)) : option);
+  for (const { name, label, alternatives } of TABLES.decisions) {
+    const values = alternatives.map(({ value }) => value);
+    const option = new Option(`--${name} <${values.length > 0 ? "choice" : "name"}>`, label);
+    command.addOption(values.length > 0 ? option.choices(values) : option);
   }
   return command;
 }
 
 export function givenSettings(flags: TrainFlags): Partial<Settings> {
-  return only(
-    flags,
-    SETTINGS.map(({ name }) => name),
-  );
+  return only(flags, SETTINGS);
 }
 
 export function givenChoices(flags: TrainFlags): Choices {
-  return only(flags, Object.keys(DECISIONS));
+  return only(flags, TABLES.decisions);
 }
 
-function only(flags: TrainFlags, names: string[]): TrainFlags {
-  return Object.fromEntries(Object.entries(flags).filter(([name]) => names.includes(name)));
+function only(flags: TrainFlags, table: readonly { name: keyof TrainFlags }[]): TrainFlags {
+  const given = table.filter(({ name }) => name in flags);
+  return Object.fromEntries(given.map(({ name }) => [name, flags[name]]));
 }
 
 function wholeNumber(least: number, most: number) {

@@ -1,8 +1,9 @@
 /** Drives one run until it converges, runs out of evaluations or is interrupted. */
 
 import { setImmediate } from "node:timers/promises";
+import { appendPoint } from "../lib/history.ts";
 import { Training } from "../lib/training.ts";
-import type { Dataset, HistoryPoint, Model, Settings, StopReason, Units } from "../lib/types.ts";
+import type { Checkpoint, Dataset, HistoryPoint, Settings, StopReason } from "../lib/types.ts";
 import { progress } from "./terminal.ts";
 
 export interface Plan {
@@ -12,10 +13,7 @@ export interface Plan {
   history: HistoryPoint[];
 }
 
-export interface Outcome {
-  model: Model;
-  units: Units;
-  point: HistoryPoint;
+export interface Outcome extends Checkpoint {
   /** With that of the run that this one went on from. */
   history: HistoryPoint[];
   /** Counted from the start of this command. */
@@ -36,36 +34,28 @@ export async function runTraining(plan: Plan, limits: Limits): Promise<Outcome> 
   const { maxEvaluations = Number.POSITIVE_INFINITY, workers, signal } = limits;
   const { dataset, settings, theta } = plan;
   const history = [...plan.history];
-  const before = history.at(-1);
-  const { iteration = 0, evaluations = 0 } = before ?? {};
+  const { iteration = 0, evaluations = 0 } = history.at(-1) ?? {};
   const training = await Training.create(dataset, settings, { theta, history, workers });
   try {
-    const momentAt = (point: HistoryPoint) => ({
-      point,
-      model: training.model,
-      units: training.units,
-    });
-
     // Never interrupted, so that there is always something to save.
     const first = await training.step();
     if (!first) throw new Error("The cost of this model could not be computed.");
-    if (!before) history.push(first);
-    else if (first.total !== before.total) history.push({ ...first, event: "change" });
-    let moment = momentAt(first);
+    appendPoint(history, first);
+    let latest = training.checkpointAt(first);
 
     const used = () => training.evaluations - evaluations;
     while (!training.stopReason && used() < maxEvaluations && !signal.aborted) {
-      progress(`Evaluation ${used()}: cost ${moment.point.total.toFixed(6)}`);
+      progress(`Evaluation ${used()}: cost ${latest.point.total.toFixed(6)}`);
       const point = await training.advance(signal);
       if (point) {
         history.push(point);
-        moment = momentAt(point);
+        latest = training.checkpointAt(point);
       }
       // Signals are only delivered between turns of the event loop.
       await setImmediate();
     }
     return {
-      ...moment,
+      ...latest,
       history,
       iterations: training.iteration - iteration,
       evaluations: Math.min(used(), maxEvaluations),

@@ -1,18 +1,18 @@
 /** From files and flags to the examples, settings and starting point of a run. */
 
-import { settleTheta } from "../lib/files/bare-theta.ts";
-import { readFiles, runFromTheta } from "../lib/files/index.ts";
-import type { BareTheta, FileInput, Reading } from "../lib/files/types.ts";
+import { readFiles, runFromTheta } from "../lib/files/read.ts";
+import type { BareTheta, FileInput, Reading, ReadOptions } from "../lib/files/types.ts";
 import { formatCount, formatCountOf } from "../lib/format.ts";
-import { prepare } from "../lib/prepare.ts";
+import { prepare, resume } from "../lib/prepare.ts";
 import { loadPresetSource } from "../lib/presets.ts";
-import { isSlowToPrepare, presetFitting, presetSettings } from "../lib/settings.ts";
-import type { PresetName, Settings, Shape, Source } from "../lib/types.ts";
+import { isSlowToPrepare, presetFitting, presetSettings, SETTINGS } from "../lib/settings.ts";
+import type { PresetName, SavedRun, Settings, Shape, Source } from "../lib/types.ts";
+import { filesNow } from "../lib/wasm.ts";
 import { fileInputs } from "./inputs.ts";
+import { isSameFile } from "./outputs.ts";
 import { note, progress } from "./terminal.ts";
 import { givenChoices, givenSettings, type TrainFlags } from "./train-flags.ts";
 import type { Plan } from "./train-loop.ts";
-import { noteOtherData, resume } from "./train-resume.ts";
 
 const SHAPES_TO_LIST = 5;
 
@@ -31,15 +31,13 @@ export async function planRun(inputs: FileInput[], flags: TrainFlags): Promise<P
   if (run) {
     note(`Going on from the model in ${modelFile}.`);
     source = await sourceOf(given.preset ?? run.settings.preset);
-    plan = await resume(run, source, flags, true);
-    await noteOtherData(run, plan, flags, data === null);
+    plan = await goOn(run, source, flags);
   } else if (theta) {
     const shape = shapeOf(theta, data?.source, defaults, given);
-    note(`${modelFile}: ${settleTheta(theta, [shape.visible], {}).description}`);
+    note(`${modelFile}: ${filesNow().describeTheta(theta, shape.visible)}`);
     const preset = given.preset ?? (data ? "natural" : presetFitting(shape.visible));
     source = await sourceOf(preset);
-    const opened = runFromTheta(theta, shape, settingsOf(preset));
-    plan = await resume(opened, source, flags, theta.zca !== null);
+    plan = await goOn(runFromTheta(theta, shape, settingsOf(preset)), source, flags);
   } else {
     source = await sourceOf(defaults.preset);
     if (isSlowToPrepare(defaults)) note("Whitening patches this large can take minutes.");
@@ -57,6 +55,35 @@ export async function planRun(inputs: FileInput[], flags: TrainFlags): Promise<P
   return plan;
 }
 
+async function goOn(run: SavedRun, source: Source, flags: TrainFlags): Promise<Plan> {
+  const { model, history } = run;
+  for (const name of ["hidden", "decoder"] as const) {
+    if (flags[name] !== undefined && flags[name] !== model[name]) {
+      throw new Error(`--${name} ${flags[name]} does not fit the model, which has ${model[name]}.`);
+    }
+  }
+  const options = { changes: givenSettings(flags), useSourceTile: flags.order !== undefined };
+  const { data, settings, isOwnData } = await resume(run, source, options);
+  if (data.verbatim && data.preparation.zca) {
+    note("These examples have been through the model's ZCA already, so they are used as they are.");
+  }
+  if (isOwnData === false) await noteOtherData(source, flags);
+  return { dataset: data, settings, theta: model.theta, history };
+}
+
+/** A model file does not hold its data, so it is easy to go on with the bundled data unawares. */
+async function noteOtherData({ provenance }: Source, flags: TrainFlags): Promise<void> {
+  const isChosen =
+    provenance || SETTINGS.some(({ name, affects }) => affects === "data" && name in flags);
+  const { from, out } = flags;
+  if (!isChosen && from && out && (await isSameFile(from, out.path))) {
+    throw new Error(
+      `${from} was not trained on the bundled data: name its own files again, or save to another file.`,
+    );
+  }
+  note("These are not the examples that the model was last trained on.");
+}
+
 /** The model is that of `--from`, or else one among the files. */
 async function readInputs(
   inputs: FileInput[],
@@ -66,9 +93,9 @@ async function readInputs(
   const opened = flags.from === undefined ? null : await readModel(flags.from, flags, defaults);
   if (inputs.length === 0) return opened ?? { data: null, run: null, theta: null, modelFile: null };
 
-  const visible = (opened?.run?.model ?? opened?.theta?.shape)?.visible;
-  const patch = flags.patch ?? opened?.run?.settings.patch ?? defaults.patch;
-  const brought = await read(inputs, flags, { patch, visible });
+  const run = opened?.run ?? undefined;
+  const patch = run ? flags.patch : defaults.patch;
+  const brought = await read(inputs, flags, { run, patch, visible: opened?.theta?.shape?.visible });
   if (!brought.data && (opened || !brought.modelFile)) throw new Error("The files hold no data.");
   if (!opened) return brought;
   if (brought.modelFile)
@@ -85,10 +112,10 @@ async function readModel(path: string, flags: TrainFlags, { patch }: Settings): 
 async function read(
   inputs: FileInput[],
   flags: TrainFlags,
-  sizes: { patch: number; visible?: number },
+  options: ReadOptions,
 ): Promise<Reading> {
   const reading = await readFiles(inputs, {
-    ...sizes,
+    ...options,
     choices: givenChoices(flags),
     onProgress: (done, total, name) => {
       if (done > 0) progress(`Reading file ${done + 1} of ${total}: ${name}`);

@@ -1,9 +1,9 @@
 /** `sparse-autoencoder train` */
 
 import { Command } from "commander";
-import { writeMatrix, writePng, writeRun } from "../lib/files/index.ts";
+import { writeMatrix, writePng, writeRun } from "../lib/files/write.ts";
+import { filtersPicture } from "../lib/filters.ts";
 import { formatCountOf } from "../lib/format.ts";
-import { filtersPicture } from "../lib/tiles.ts";
 import { fileInputs } from "./inputs.ts";
 import { checkOutputs, writeOutput } from "./outputs.ts";
 import { note } from "./terminal.ts";
@@ -59,13 +59,12 @@ function catchInterrupts(): AbortSignal {
 async function save(plan: Plan, outcome: Outcome, flags: TrainFlags): Promise<void> {
   const { settings, dataset } = plan;
   const { model, history } = outcome;
-  const { tile, preparation } = dataset;
   if (flags.out) {
-    const run = { model, settings, tile, preparation, history };
+    const run = { ...dataset, model, settings, history };
     await writeOutput(flags.out.path, await writeRun(run, flags.out.format));
   }
   if (flags.filters) {
-    const picture = filtersPicture(model, outcome.units, dataset);
+    const picture = filtersPicture(outcome, dataset);
     await writeOutput(flags.filters, await writePng(picture));
   }
   if (flags.saveData) await writeOutput(flags.saveData, await writeMatrix(dataset));

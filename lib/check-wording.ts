@@ -1,6 +1,6 @@
 /** The checker's answer in words, the same on the page and in a terminal. It needs no WebAssembly. */
 
-import type { CheckReport, Comparison, Finding } from "./check.ts";
+import type { CheckReport, Finding } from "./check.ts";
 import type { ModelFormat } from "./files/types.ts";
 import { formatCount } from "./format.ts";
 
@@ -97,7 +97,7 @@ export function describeUndetectable({ undetectable }: CheckReport): string | nu
   return `Your numbers would be the same with or without ${list.format(undetectable)}, so this data cannot reveal ${undetectable.length === 1 ? "it" : "them"}. The test problem shows every mistake.`;
 }
 
-function errorOf({ relativeError }: Comparison): string {
+function errorOf({ relativeError }: { relativeError: number | null }): string {
   if (relativeError === null) return "not a finite number";
   return `relative error ${relativeError === 0 ? 0 : relativeError.toExponential(1)}`;
 }

@@ -2,33 +2,36 @@
 
 export type { CheckReport } from "./check.ts";
 export { checkWorkspace, testProblem } from "./check.ts";
-export {
-  historyCsv,
-  readFiles,
-  runFromTheta,
-  writeMatrix,
-  writePng,
-  writeRun,
-} from "./files/index.ts";
+export { readFiles, runFromTheta } from "./files/read.ts";
 export type * from "./files/types.ts";
-export type { CostAndGradient, GradientCheck, Trace } from "./model.ts";
+export { writeMatrix, writePng, writeRun } from "./files/write.ts";
+export { historyCsv } from "./history.ts";
 export {
   checkGradient,
   costAndGradient,
   encode,
   fastCostAndGradient,
+  filterWeights,
   initialTheta,
   randomSeed,
   reconstruct,
   trace,
 } from "./model.ts";
-export type { PrepareOptions } from "./prepare.ts";
-export { applyPreparation, prepare, preparePicture } from "./prepare.ts";
+export { applyPreparation, prepare, preparePicture, resume } from "./prepare.ts";
 export { loadPresetSource } from "./presets.ts";
 export { presetSettings, SETTINGS } from "./settings.ts";
 export type { Raster, TileOptions } from "./tiles.ts";
-export { drawTiles, filterWeights } from "./tiles.ts";
+export { drawTiles } from "./tiles.ts";
 export type { TrainingOptions, TrainingSettings } from "./training.ts";
 export { Training } from "./training.ts";
 export type * from "./types.ts";
+export type {
+  CostAndGradient,
+  GradientCheck,
+  PrepareOptions,
+  Resumed,
+  ResumeOptions,
+  Trace,
+} from "./wasm/engine.js";
 export type { Build } from "./wasm.ts";
+export { ready } from "./wasm.ts";

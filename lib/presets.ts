@@ -29,7 +29,7 @@ export async function loadPresetSource(name: PresetName): Promise<Source> {
 
 async function loadScene(name: string, url: URL): Promise<Picture> {
   const [engine, jpeg] = await Promise.all([loadEngine(), readAsset(url, "the photographs")]);
-  return { name, channels: 3, whitened: false, ...engine.decodeScene(jpeg) };
+  return engine.decodeScene(name, jpeg);
 }
 
 async function loadDigits(): Promise<ExampleSource> {

@@ -1,6 +1,6 @@
 /** Pixels for filters and examples, with no canvas: the page and the command draw the same mosaic. */
 
-import type { Dataset, Model, Preparation, Tile, Units } from "./types.ts";
+import type { Tile } from "./types.ts";
 
 export interface Raster {
   width: number;
@@ -37,46 +37,6 @@ export interface Layout {
 }
 
 const MID_GREY = 128;
-/** Saved filters are enlarged by whole pixels until the picture is about this wide. */
-const PICTURE_WIDTH = 1000;
-
-/** The picture of the filters that is saved as a PNG. */
-export function filtersPicture(
-  model: Model,
-  { collapsed }: Units,
-  { tile, preparation }: Pick<Dataset, "tile" | "preparation">,
-): Raster {
-  const zoom = Math.max(1, Math.floor(PICTURE_WIDTH / tileLayout(model.hidden, tile).width));
-  return drawTiles(filterWeights(model, preparation), model.visible, tile, {
-    zoom,
-    gap: Math.ceil(zoom / 2),
-    flat: collapsed,
-    background: [255, 255, 255, 255],
-  });
-}
-
-/** What each unit computes on unwhitened pixels: h rows of v, W1·ZCA where there is a ZCA. */
-export function filterWeights(model: Model, preparation: Preparation): Float32Array {
-  const { visible, hidden, theta } = model;
-  const weights = new Float32Array(hidden * visible);
-  for (let unit = 0; unit < hidden; unit++) {
-    for (let i = 0; i < visible; i++) weights[unit * visible + i] = theta[i * hidden + unit] ?? 0;
-  }
-  return preparation.zca ? timesSymmetric(weights, preparation.zca.matrix, visible) : weights;
-}
-
-function timesSymmetric(rows: Float32Array, matrix: Float64Array, size: number): Float32Array {
-  const product = new Float32Array(rows.length);
-  for (let row = 0; row < rows.length; row += size) {
-    for (let column = 0; column < size; column++) {
-      const start = column * size;
-      let sum = 0;
-      for (let i = 0; i < size; i++) sum += (rows[row + i] ?? 0) * (matrix[start + i] ?? 0);
-      product[row + column] = sum;
-    }
-  }
-  return product;
-}
 
 export function tileLayout(count: number, tile: Tile, options: LayoutOptions = {}): Layout {
   const { columns = Math.max(1, Math.ceil(Math.sqrt(count))), gap = 1, zoom = 1 } = options;

@@ -1,19 +1,19 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
 /** One training run, driven an evaluation or an iteration at a time. */
 
-import { type Terms, withTotal } from "./model.ts";
-import { bestTeamSize, Team } from "./parallel/team.ts";
+import { bestPoolSize, ShardPool } from "./parallel/pool.ts";
 import type {
+  Checkpoint,
   Examples,
   HistoryPoint,
   Model,
   Optimizer,
   Penalties,
   Settings,
-  Shape,
   StopReason,
   Units,
 } from "./types.ts";
-import { checkExamples, checkModel, checkPenalties, checkShape } from "./validate.ts";
 import type { Trainer } from "./wasm/engine.js";
 import { type Build, loadEngine } from "./wasm.ts";
 
@@ -29,68 +29,57 @@ export interface TrainingOptions {
   workers?: number;
 }
 
+/** `for await` gives the points of its curve, and `using` disposes of it. */
 export class Training {
   readonly build: Build;
-  readonly #shape: Shape;
   readonly #trainer: Trainer;
-  readonly #team: Team;
-  #penalties: Penalties;
+  readonly #pool: ShardPool;
   #point: HistoryPoint | null = null;
   /** Aborts the evaluation under way, if there is one. */
   #evaluation: AbortController | null = null;
   #disposed = false;
 
-  private constructor(
-    build: Build,
-    shape: Shape,
-    penalties: Penalties,
-    trainer: Trainer,
-    team: Team,
-  ) {
+  private constructor(build: Build, trainer: Trainer, pool: ShardPool) {
     this.build = build;
-    this.#shape = shape;
-    this.#penalties = penalties;
     this.#trainer = trainer;
-    this.#team = team;
+    this.#pool = pool;
   }
 
   static async create(
     examples: Examples,
     settings: TrainingSettings,
-    { theta, history, workers }: TrainingOptions = {},
+    { theta, history = [], workers }: TrainingOptions = {},
   ): Promise<Training> {
-    const { lambda, beta, rho, hidden, decoder, optimizer, seed } = settings;
+    const { hidden, decoder, optimizer, seed } = settings;
     const shape = { visible: examples.visible, hidden, decoder };
-    const penalties = { lambda, beta, rho };
-    if (theta) checkModel({ ...shape, theta });
-    else checkShape(shape);
-    checkExamples(examples, shape);
-    checkPenalties(penalties);
-    const size = Math.min(workers ?? bestTeamSize(shape, examples.count), examples.count);
-    if (!(Number.isInteger(size) && size >= 1)) throw new Error(`There cannot be ${size} workers.`);
-
     const engine = await loadEngine();
-    const trainer = new engine.Trainer(shape, penalties, optimizer, seed, examples.values);
-    const team = await Team.start(engine, shape, examples, size).catch((error) => {
+    const trainer = new engine.Trainer(shape, settings, optimizer, seed, examples);
+    try {
+      if (theta) trainer.restart(theta, [...history]);
+      const size = Math.min(workers ?? bestPoolSize(shape, examples.count), examples.count);
+      if (!(Number.isInteger(size) && size >= 1))
+        throw new Error(`There cannot be ${size} workers.`);
+      const pool = await ShardPool.start(engine, shape, examples, size);
+      return new Training(engine.build, trainer, pool);
+    } catch (error) {
       trainer.free();
       throw error;
-    });
-    const training = new Training(engine.build, shape, penalties, trainer, team);
-    if (theta) training.restart(theta, history);
-    return training;
+    }
   }
 
   /** The best model so far. Its θ is a copy. */
   get model(): Model {
-    return { ...this.#shape, theta: this.#trainer.theta() };
+    return this.#trainer.model;
   }
 
   /** Before θ has been evaluated, every ρ̂ is 0 and no unit counts as collapsed. */
   get units(): Units {
-    return {
-      rhoHat: this.#trainer.rhoHat() ?? new Float64Array(this.#shape.hidden),
-      collapsed: this.#trainer.collapsed() ?? Array(this.#shape.hidden).fill(false),
-    };
+    return this.#trainer.units;
+  }
+
+  /** The model and its units at `point`, which must be the latest. */
+  checkpointAt(point: HistoryPoint): Checkpoint {
+    return { model: this.model, units: this.units, point };
   }
 
   /** The latest point of the cost curve. */
@@ -108,12 +97,11 @@ export class Training {
 
   /** Null while there is more to do. A change of settings makes it null again. */
   get stopReason(): StopReason | null {
-    const reason = this.#trainer.stopReason();
-    return reason === "not-finite" ? null : (reason ?? null);
+    return this.#trainer.stopReason ?? null;
   }
 
   get workers(): number {
-    return this.#team.size;
+    return this.#pool.size;
   }
 
   /**
@@ -123,20 +111,19 @@ export class Training {
   async advance(signal?: AbortSignal): Promise<HistoryPoint | null> {
     this.#interrupt();
     const theta = signal?.aborted ? undefined : this.#trainer.ask();
-    if (this.#trainer.stopReason() === "not-finite") {
-      throw new Error("The cost overflows, because the data or the weights are too large.");
-    }
     if (!theta) return null;
 
     const evaluation = new AbortController();
     this.#evaluation = evaluation;
     signal?.addEventListener("abort", () => this.#interrupt(), { signal: evaluation.signal });
     try {
-      const activities = await this.#team.run("encode", theta);
+      const activities = await this.#pool.run("encode", theta);
       if (!activities || evaluation.signal.aborted) return null;
-      const sums = await this.#team.run("backpropagate", this.#trainer.gather(activities));
+      const sums = await this.#pool.run("backpropagate", this.#trainer.gather(activities));
       if (!sums || evaluation.signal.aborted) return null;
-      return this.#record(this.#trainer.tell(sums));
+      const point = this.#trainer.tell(sums) ?? null;
+      this.#point = point ?? this.#point;
+      return point;
     } catch (error) {
       if (this.#disposed) return null;
       throw error;
@@ -154,18 +141,19 @@ export class Training {
     return null;
   }
 
+  async *[Symbol.asyncIterator](): AsyncGenerator<HistoryPoint, void> {
+    for (let point = await this.step(); point; point = await this.step()) yield point;
+  }
+
   /** Acts on the running model, and revives collapsed units where the change may allow them. */
-  setPenalties({ lambda, beta, rho }: Penalties): void {
-    const penalties = { lambda, beta, rho };
-    checkPenalties(penalties);
-    this.#interrupt();
+  setPenalties(penalties: Penalties): void {
     this.#trainer.setPenalties(penalties);
-    this.#penalties = penalties;
+    this.#interrupt();
   }
 
   setOptimizer(optimizer: Optimizer): void {
+    this.#trainer.setOptimizer(optimizer);
     this.#interrupt();
-    this.#trainer.setMethod(optimizer);
   }
 
   /**
@@ -173,13 +161,8 @@ export class Training {
    * those of its last step revive collapsed units, as they would have in that run.
    */
   restart(theta: Float64Array, history: readonly HistoryPoint[] = []): void {
-    checkModel({ ...this.#shape, theta });
+    this.#trainer.restart(theta, [...history]);
     this.#interrupt();
-    const { iteration = 0, evaluations = 0 } = history.at(-1) ?? {};
-    const lastStep = history.findLast(({ event }) => event !== "change");
-    this.#trainer.setPenalties(lastStep ?? this.#penalties);
-    this.#trainer.restart(theta, iteration, evaluations);
-    this.#trainer.setPenalties(this.#penalties);
     this.#point = null;
   }
 
@@ -188,26 +171,17 @@ export class Training {
     if (this.#disposed) return;
     this.#disposed = true;
     this.#interrupt();
-    this.#team.dispose();
+    this.#pool.dispose();
     this.#trainer.free();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
   }
 
   #interrupt(): void {
     if (!this.#evaluation || this.#evaluation.signal.aborted) return;
     this.#evaluation.abort();
-    this.#team.interrupt();
-  }
-
-  #record(told?: { event: HistoryPoint["event"]; cost: Terms }): HistoryPoint | null {
-    if (!told) return null;
-    const { iteration, evaluations } = this;
-    this.#point = {
-      iteration,
-      evaluations,
-      event: told.event,
-      ...withTotal(told.cost),
-      ...this.#penalties,
-    };
-    return this.#point;
+    this.#pool.interrupt();
   }
 }

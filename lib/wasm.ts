@@ -21,17 +21,12 @@ const ENGINE_URLS: Record<Build, URL> = {
   relaxed: new URL("./wasm/engine-relaxed.bin", import.meta.url),
 };
 
-/**
- * The page stores `basic` on a first visit, for use with no network. It lacks the largest decoders:
- * the browser's own stand in for JPEG, WebP and BMP, and TIFF and HDF5 are refused.
- */
-const FILES_URLS = {
-  full: new URL("./wasm/files-full.bin", import.meta.url),
-  basic: new URL("./wasm/files-basic.bin", import.meta.url),
-};
+const FILES_URL = new URL("./wasm/files.bin", import.meta.url);
 
 const engineSlot = cacheUnlessFailed<Engine>();
 const filesSlot = cacheUnlessFailed<Files>();
+let startedEngine: Engine | undefined;
+let hasFiles = false;
 
 /** The thread's engine. The first call decides the build, since both share one JavaScript glue. */
 export async function loadEngine(build?: Build): Promise<Engine> {
@@ -57,22 +52,42 @@ export function adoptEngine(module: WebAssembly.Module, build: Build): Promise<E
   return engineSlot(() => startEngine(module, build));
 }
 
+export function engineIfLoaded(): Engine | undefined {
+  return startedEngine;
+}
+
 /** The module that reads and writes files and checks implementations. */
 export function loadFiles(): Promise<Files> {
   return filesSlot(async () => {
     await requireSimd();
-    const name = "the part that reads and writes files";
-    const module = await compile(FILES_URLS.full, name).catch(() =>
-      compile(FILES_URLS.basic, name),
-    );
+    const module = await compile(FILES_URL, "the part that reads and writes files");
     await filesGlue.default({ module_or_path: module });
+    hasFiles = true;
     return filesGlue;
   });
 }
 
+/** For the functions that return no promise. Node loads the module there and then. */
+export function filesNow(): Files {
+  if (hasFiles) return filesGlue;
+  if (FILES_URL.protocol !== "file:") {
+    throw new Error("This thread has not loaded the WebAssembly yet: await ready() first.");
+  }
+  const gzipped = process.getBuiltinModule("node:fs").readFileSync(FILES_URL);
+  filesGlue.initSync({ module: process.getBuiltinModule("node:zlib").gunzipSync(gzipped) });
+  hasFiles = true;
+  return filesGlue;
+}
+
+/** Lets a browser's thread call `filterWeights` or `runFromTheta` before anything else. */
+export async function ready(): Promise<void> {
+  await loadFiles();
+}
+
 async function startEngine(module: WebAssembly.Module, build: Build): Promise<Engine> {
   const { memory } = await engineGlue.default({ module_or_path: module });
-  return { ...engineGlue, build, memory, module };
+  startedEngine = { ...engineGlue, build, memory, module };
+  return startedEngine;
 }
 
 async function requireSimd(): Promise<void> {

@@ -9,9 +9,9 @@ const WORKER_ADDRESS = /\.ts(?=",\s*import\.meta\.url)/g;
 /** wasm-bindgen's types name `Symbol.dispose`, which a user's compiler settings may not know. */
 const DISPOSABLE = '/// <reference lib="esnext.disposable" />\n';
 
-await main(() => {
+await main(async () => {
   rmSync(PACKAGE, { recursive: true, force: true });
-  run("tsc", ["--project", "tsconfig.package.json"]);
+  await run("tsc", ["--project", "tsconfig.package.json"]);
 
   const folders = { "lib/wasm": "lib/wasm", data: "data", dist: process.env.SITE_DIR ?? "dist" };
   for (const [to, from] of Object.entries(folders)) {

@@ -1,20 +1,14 @@
-/** `npm run build:wasm -- [engine] [files] [bench] [--quick]` */
+/** `npm run build:wasm -- [engine] [files] [bench]` */
 
-import { parseArgs } from "node:util";
-import { installBuildTools } from "./rust-tools.ts";
 import { main } from "./shell.ts";
-import { buildModule, MODULE_NAMES, SHIPPED_MODULES } from "./wasm-modules.ts";
+import { buildModules, MODULE_NAMES, SHIPPED_MODULES } from "./wasm-modules.ts";
 
-await main(() => {
-  const { values, positionals } = parseArgs({
-    options: { quick: { type: "boolean" } },
-    allowPositionals: true,
-  });
-  installBuildTools();
-  for (const wanted of positionals.length > 0 ? positionals : SHIPPED_MODULES) {
+await main(async () => {
+  const positionals = process.argv.slice(2);
+  const names = (positionals.length > 0 ? positionals : SHIPPED_MODULES).map((wanted) => {
     const name = MODULE_NAMES.find((known) => known === wanted);
-    if (!name)
-      throw new Error(`There is no module ${wanted}: choose from ${MODULE_NAMES.join(", ")}.`);
-    buildModule(name, values.quick);
-  }
+    if (name) return name;
+    throw new Error(`There is no module ${wanted}: choose from ${MODULE_NAMES.join(", ")}.`);
+  });
+  await buildModules(names);
 });

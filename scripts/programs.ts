@@ -14,6 +14,10 @@ export const findChrome = (): string | undefined =>
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
   ])[0];
 
+/** Chrome without its own windows, which opens a page in half the time. Any Chrome will do instead. */
+export const findHeadlessChrome = (): string | undefined =>
+  candidates(process.env.CHROME_PATH, ["chromium-headless-shell"])[0] ?? findChrome();
+
 export const findChromedriver = (): string | undefined => findPrograms(["chromedriver"])[0];
 
 export const findFirefox = (): string | undefined =>

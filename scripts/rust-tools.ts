@@ -8,19 +8,22 @@ import { findPrograms, outputOf, ROOT, run, TOOLS, USER_PATH } from "./shell.ts"
 export const WASM_TARGET = "wasm32-unknown-unknown";
 const WASM_PACK_VERSION = "0.14.0";
 
-export function installBuildTools(): void {
+export async function installWasmTarget(): Promise<void> {
   const libraries = outputOf("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]);
   if (libraries === null) throw new Error("Rust was not found: install it from https://rustup.rs.");
-  if (!existsSync(libraries)) run("rustup", ["target", "add", WASM_TARGET]);
-  installCrate("wasm-bindgen-cli", "wasm-bindgen", lockedVersion("wasm-bindgen"), 1);
+  if (!existsSync(libraries)) await run("rustup", ["target", "add", WASM_TARGET]);
 }
 
-export function installTestTools(): void {
-  if (outputOf("cargo", ["fmt", "--version"]) === null)
-    run("rustup", ["component", "add", "rustfmt"]);
-  if (outputOf("cargo", ["clippy", "--version"]) === null)
-    run("rustup", ["component", "add", "clippy"]);
-  installCrate("wasm-pack", "wasm-pack", WASM_PACK_VERSION, 0);
+export async function installLinters(): Promise<void> {
+  for (const [command, component] of Object.entries({ fmt: "rustfmt", clippy: "clippy" })) {
+    if (outputOf("cargo", [command, "--version"]) !== null) continue;
+    await run("rustup", ["component", "add", component]);
+  }
+}
+
+export async function installWasmPack(): Promise<void> {
+  await installCrate("wasm-pack", "wasm-pack", WASM_PACK_VERSION);
+  await installCrate("wasm-bindgen-cli", "wasm-bindgen", lockedVersion("wasm-bindgen"));
   linkOntoPath(["wasm-pack"]);
   linkOntoPath(["wasm-bindgen", "wasm-bindgen-test-runner"]);
 }
@@ -32,14 +35,14 @@ function lockedVersion(crate: string): string {
   return version;
 }
 
-/** Full optimisation would take minutes longer than these tools ever run, hence `optLevel`. */
-function installCrate(crate: string, program: string, version: string, optLevel: number): void {
+/** Optimising these tools would take longer than they ever run, and their TLS is never used. */
+async function installCrate(crate: string, program: string, version: string): Promise<void> {
   if (outputOf(program, ["--version"]) === `${program} ${version}`) return;
-  console.error(`Installing ${crate} ${version} into .tools/. This takes a few minutes, once.`);
-  run("cargo", ["install", crate, "--version", version, "--locked", "--force", "--root", TOOLS], {
-    CARGO_PROFILE_RELEASE_OPT_LEVEL: String(optLevel),
-    CARGO_PROFILE_RELEASE_LTO: "off",
-  });
+  console.error(`Installing ${crate} ${version} into .tools/. This takes a minute or two, once.`);
+  await run("cargo", [
+    ...["install", crate, "--version", version, "--locked", "--force", "--root", TOOLS],
+    ...["--no-default-features", "--debug", "--config", "profile.dev.debug=false"],
+  ]);
 }
 
 /**

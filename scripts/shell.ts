@@ -1,6 +1,7 @@
 /** Runs other programs from the project's root, with the project's own tools first on PATH. */
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { accessSync, constants } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -15,14 +16,16 @@ export const USER_PATH = (process.env.PATH ?? "").split(delimiter);
 const searchPath = [join(TOOLS, "bin"), join(ROOT, "node_modules", ".bin"), ...USER_PATH];
 const options = { cwd: ROOT, env: { ...process.env, PATH: searchPath.join(delimiter) } };
 
-/** Runs a program with its output shown, and throws if it fails. */
-export function run(program: string, args: string[], env: Record<string, string> = {}): void {
-  const { status, error } = spawnSync(program, args, {
+/** Runs a program with its output shown, and rejects if it fails. */
+export async function run(program: string, args: string[], env: Record<string, string> = {}) {
+  const child = spawn(program, args, {
     ...options,
     env: { ...options.env, ...env },
     stdio: "inherit",
   });
-  if (error) throw new Error(`Could not run ${program}: ${error.message}`);
+  const [status] = await once(child, "close").catch((error) => {
+    throw new Error(`Could not run ${program}: ${messageOf(error)}`);
+  });
   if (status !== 0) throw new Error(`Failed: ${program} ${args.join(" ")}`);
 }
 

@@ -4,9 +4,9 @@ import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
 import { build, type Plugin } from "vite";
 import { SECURITY_POLICY } from "../cli/security-policy.ts";
-import type { Need, Release } from "../www/offline/types.ts";
+import type { Release } from "../www/offline/types.ts";
 
-/** Vite bundles each worker alone, so a first visit would download the library six times over. */
+/** Vite bundles each worker alone, so a first visit would download the library once for each. */
 export function workersShareChunks(): Plugin {
   // A backtick before it marks a quotation in a comment.
   const address = /(?<=[^`]new Worker\(\s*)new URL\("([^"]+)", import\.meta\.url\)/g;
@@ -44,11 +44,10 @@ export function serviceWorker(): Plugin {
       const { "index.html": index, ...assets } = bundle;
       if (index?.type !== "asset") throw new Error("The site has no index.html.");
       const page = Buffer.from(index.source).toString();
-      const files = Object.keys(assets)
-        .sort()
-        .map((path) => ({ path, need: needOf(path) }));
+      const files = Object.keys(assets).sort();
+      const onDemand = files.filter((path) => path.startsWith("assets/mnist-"));
       const id = createHash("sha256").update(JSON.stringify({ page, files })).digest("hex");
-      const release: Release = { id: id.slice(0, 16), page, files };
+      const release: Release = { id: id.slice(0, 16), page, files, onDemand };
 
       // A classic script, since not every supported browser runs a module as a service worker.
       await build({
@@ -67,15 +66,4 @@ export function serviceWorker(): Plugin {
       });
     },
   };
-}
-
-function needOf(path: string): Need {
-  const starts: Record<string, Need> = {
-    "engine-simd128": "simd128",
-    "engine-relaxed": "relaxed",
-    "files-full": "formats",
-    mnist: "digits",
-  };
-  const entry = Object.entries(starts).find(([start]) => path.startsWith(`assets/${start}-`));
-  return entry && path.endsWith(".bin") ? entry[1] : "always";
 }

@@ -6,7 +6,6 @@ import { dirname, join, resolve } from "node:path";
 import { ROOT } from "./shell.ts";
 
 interface Stamp {
-  recipe: string;
   files: string[];
   digest: string;
 }
@@ -22,16 +21,16 @@ function digestOf(files: string[]): string {
   return hash.digest("hex");
 }
 
-/** Whether `name` was built by one of these recipes, and its inputs and outputs are unchanged. */
-export function isUpToDate(name: string, recipes: string[]): boolean {
+/** Whether `name` was built, and its inputs and outputs are unchanged. */
+export function isUpToDate(name: string): boolean {
   if (!existsSync(stampPath(name))) return false;
   const stamp: Stamp = JSON.parse(readFileSync(stampPath(name), "utf8"));
-  return recipes.includes(stamp.recipe) && stamp.digest === digestOf(stamp.files);
+  return stamp.digest === digestOf(stamp.files);
 }
 
 export function writeStamp(
   name: string,
-  build: { recipe: string; startedAt: number; inputs: string[]; outputs: string[] },
+  build: { startedAt: number; inputs: string[]; outputs: string[] },
 ): void {
   const files = [...build.inputs, ...build.outputs];
   const editedMeanwhile = build.inputs.some(
@@ -39,5 +38,5 @@ export function writeStamp(
   );
   const digest = editedMeanwhile ? "" : digestOf(files);
   mkdirSync(dirname(stampPath(name)), { recursive: true });
-  writeFileSync(stampPath(name), JSON.stringify({ recipe: build.recipe, files, digest }));
+  writeFileSync(stampPath(name), JSON.stringify({ files, digest }));
 }

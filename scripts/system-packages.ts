@@ -4,16 +4,16 @@ import { findChrome, findChromedriver, findFirefox, findOctave, findPython } fro
 import { findPrograms, IS_ROOT_USER, run } from "./shell.ts";
 
 const PROGRAMS = {
-  Chrome: { find: findChrome, packages: ["chromium"] },
+  Chrome: { find: findChrome, packages: ["chromium", "chromium-headless-shell"] },
   ChromeDriver: { find: findChromedriver, packages: ["chromium-driver"] },
   Firefox: { find: findFirefox, packages: ["firefox-esr"] },
   Octave: { find: findOctave, packages: ["octave"] },
   "NumPy with SciPy": { find: findPython, packages: ["python3-numpy", "python3-scipy"] },
 };
 
-type Program = keyof typeof PROGRAMS;
+export type Program = keyof typeof PROGRAMS;
 
-export function installPrograms(wanted = Object.keys(PROGRAMS) as Program[]): void {
+export async function installPrograms(wanted: Program[]): Promise<void> {
   const missing = wanted.filter((name) => !PROGRAMS[name].find());
   if (missing.length === 0) return;
   const install = [
@@ -25,6 +25,6 @@ export function installPrograms(wanted = Object.keys(PROGRAMS) as Program[]): vo
       `Not found: ${missing.join(", ")}. On Debian, run:\nsudo apt-get ${install.join(" ")}`,
     );
   }
-  run("apt-get", ["update"]);
-  run("apt-get", install, { DEBIAN_FRONTEND: "noninteractive" });
+  await run("apt-get", ["update"]);
+  await run("apt-get", install, { DEBIAN_FRONTEND: "noninteractive" });
 }

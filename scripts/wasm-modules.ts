@@ -1,9 +1,18 @@
 /** Compiles the crate into its WebAssembly modules and their JavaScript glue. */
 
-import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join, relative, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { WASM_TARGET } from "./rust-tools.ts";
+import { installWasmTarget, WASM_TARGET } from "./rust-tools.ts";
 import { ROOT, run } from "./shell.ts";
 import { isUpToDate, writeStamp } from "./stamp.ts";
 
@@ -27,11 +36,7 @@ const bothSimdBuilds = (feature: string): Module["builds"] => ({
 
 const MODULES = {
   engine: { folder: "lib/wasm", builds: bothSimdBuilds("engine"), optimise: "speed" },
-  files: {
-    folder: "lib/wasm",
-    builds: { "files-full": { feature: "all-formats" }, "files-basic": { feature: "files" } },
-    optimise: "size",
-  },
+  files: { folder: "lib/wasm", builds: { files: { feature: "files" } }, optimise: "size" },
   bench: { folder: "build/bench-wasm", builds: bothSimdBuilds("bench"), optimise: "speed" },
 } satisfies Record<string, Module>;
 
@@ -46,61 +51,88 @@ export const SHIPPED_MODULES: ModuleName[] = ["engine", "files"];
 const KERNEL_FLAGS = ["-C", "llvm-args=-pre-RA-sched=source", "-C", "llvm-args=-disable-lsr"];
 const TARGET_DIR = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 const ARTIFACT = join(TARGET_DIR, WASM_TARGET, "release", "sparse_autoencoder");
-const RECIPE_FILES = ["Cargo.toml", "Cargo.lock", "scripts/wasm-modules.ts"];
+const RECIPE_FILES = [
+  "Cargo.toml",
+  "Cargo.lock",
+  "scripts/wasm-modules.ts",
+  "scripts/bindgen/main.rs",
+];
+const BINDGEN = join(TARGET_DIR, "tool", "bindgen");
 
-/** Builds a module unless it is up to date. `quick` compiles incrementally, without LTO. */
-export function buildModule(name: ModuleName, quick = false): void {
-  if (isUpToDate(name, quick ? ["quick", "full"] : ["full"])) return;
-  const module: Module = MODULES[name];
-  const startedAt = Date.now();
-  mkdirSync(join(ROOT, module.folder), { recursive: true });
+/** Builds those of the modules that are not up to date. */
+export async function buildModules(names: ModuleName[]): Promise<void> {
+  const stale = names.filter((name) => !isUpToDate(name));
+  if (stale.length === 0) return;
+  await installWasmTarget();
   mkdirSync(join(ROOT, "build"), { recursive: true });
-  const scratch = mkdtempSync(join(ROOT, "build", `${name}-`));
-  try {
-    const outputs = new Map<string, Buffer>();
-    const inputs = new Set(RECIPE_FILES);
-    for (const [stem, build] of Object.entries(module.builds)) {
-      compile(module, build, quick);
-      for (const source of compiledSources()) inputs.add(source);
-      const wasm = bind(name, scratch);
-      outputs.set(`${stem}.bin`, gzipSync(readFileSync(wasm), { level: 9 }));
-      for (const file of [`${name}.js`, `${name}.d.ts`]) {
-        const glue = readFileSync(join(scratch, file));
-        if (outputs.get(file)?.equals(glue) === false) {
-          throw new Error(`The builds of ${name} must share ${file}, but theirs differ.`);
-        }
-        outputs.set(file, glue);
-      }
-    }
-    // Renaming is atomic, so a running page or test never reads half a file.
-    for (const [file, bytes] of outputs) {
-      writeFileSync(join(scratch, file), bytes);
-      renameSync(join(scratch, file), join(ROOT, module.folder, file));
-    }
-    writeStamp(name, {
-      recipe: quick ? "quick" : "full",
-      startedAt,
-      inputs: [...inputs],
-      outputs: [...outputs.keys()].map((file) => join(module.folder, file)),
-    });
-  } finally {
-    rmSync(scratch, { recursive: true });
+  const scratch = mkdtempSync(join(ROOT, "build", "wasm-"));
+  // Cargo often leaves a core idle, so the tool and the glue are made beside the modules.
+  const tool = run("cargo", ["build", "--locked", "--package", "bindgen", "--profile", "tool"]);
+  const jobs = [tool];
+  let compiled: Promise<unknown> = Promise.resolve();
+  for (const name of stale) {
+    const compilation = compiled.then(() => compile(name, scratch));
+    jobs.push(Promise.all([compilation, tool]).then(([stamp]) => publish(name, stamp, scratch)));
+    compiled = compilation;
   }
+  await Promise.allSettled(jobs);
+  rmSync(scratch, { recursive: true });
+  await Promise.all(jobs);
 }
 
-function compile({ optimise }: Module, { feature, relaxedSimd }: Build, quick: boolean): void {
-  const profile = [
-    ...(optimise === "size" ? ['opt-level="s"'] : []),
-    ...(quick ? ["lto=false", "codegen-units=16", "incremental=true"] : []),
-  ];
-  run("cargo", [
-    ...["rustc", "--lib", "--release", "--target", WASM_TARGET, "--crate-type", "cdylib"],
-    ...["--no-default-features", "--features", feature],
-    ...profile.flatMap((setting) => ["--config", `profile.release.${setting}`]),
-    // Only this crate gets the flag, so both builds share their compiled dependencies.
-    ...["--", "-C", `target-feature=+simd128${relaxedSimd ? ",+relaxed-simd" : ""}`],
-    ...(optimise === "speed" ? KERNEL_FLAGS : []),
-  ]);
+/** Leaves each of the module's builds in `scratch`, and returns what they were made from. */
+async function compile(name: ModuleName, scratch: string) {
+  const { builds, optimise }: Module = MODULES[name];
+  const [startedAt, inputs, stems] = [Date.now(), new Set(RECIPE_FILES), Object.keys(builds)];
+  for (const stem of stems) {
+    const { feature, relaxedSimd } = builds[stem];
+    await run("cargo", [
+      ...["rustc", "--locked", "--lib", "--release", "--target", WASM_TARGET],
+      ...["--crate-type", "cdylib", "--no-default-features", "--features", feature],
+      // Only this crate gets these flags, so all builds share their compiled dependencies.
+      ...["--", "-C", `target-feature=+simd128${relaxedSimd ? ",+relaxed-simd" : ""}`],
+      ...(optimise === "speed" ? KERNEL_FLAGS : ["-C", "opt-level=s"]),
+    ]);
+    copyFileSync(`${ARTIFACT}.wasm`, join(scratch, `${stem}.wasm`));
+    for (const source of compiledSources()) inputs.add(source);
+  }
+  return { startedAt, inputs: [...inputs], stems };
+}
+
+type Compiled = Awaited<ReturnType<typeof compile>>;
+
+/** Makes the glue, and moves it and the gzipped builds into the module's folder. */
+async function publish(name: ModuleName, { stems, ...stamp }: Compiled, scratch: string) {
+  const outputs = new Map<string, Buffer>();
+  for (const stem of stems) {
+    await run(BINDGEN, [join(scratch, `${stem}.wasm`), scratch, name]);
+    const wasm = readFileSync(join(scratch, `${name}_bg.wasm`));
+    outputs.set(`${stem}.bin`, gzipSync(wasm, { level: 9 }));
+    for (const file of [`${name}.js`, `${name}.d.ts`]) {
+      const glue = readFileSync(join(scratch, file));
+      if (outputs.get(file)?.equals(glue) === false) {
+        throw new Error(`The builds of ${name} must share ${file}, but theirs differ.`);
+      }
+      outputs.set(file, glue);
+    }
+    if (name === "files") outputs.set("tables.ts", await tables(join(scratch, "files.js"), wasm));
+  }
+  const { folder } = MODULES[name];
+  mkdirSync(join(ROOT, folder), { recursive: true });
+  // Renaming is atomic, so a running page or test never reads half a file.
+  for (const [file, bytes] of outputs) {
+    writeFileSync(join(scratch, file), bytes);
+    renameSync(join(scratch, file), join(ROOT, folder, file));
+  }
+  writeStamp(name, { ...stamp, outputs: [...outputs.keys()].map((file) => join(folder, file)) });
+}
+
+/** The settings and limits as source code, for a thread that has loaded no module. */
+async function tables(gluePath: string, module: Buffer): Promise<Buffer> {
+  const glue = await import(pathToFileURL(gluePath).href);
+  glue.initSync({ module });
+  const constant = `export const TABLES: Tables = ${JSON.stringify(glue.tables(), null, 2)};`;
+  return Buffer.from(`import type { Tables } from "./files.js";\n\n${constant}\n`);
 }
 
 /** The source files of the last compilation, from the Makefile rule that cargo leaves. */
@@ -109,15 +141,4 @@ function compiledSources(): string[] {
     .trim()
     .split(/(?<!\\) /);
   return sources.map((path) => relative(ROOT, path.replaceAll("\\ ", " ")));
-}
-
-/** Writes the glue into `folder`, and returns the path of the module that goes with it. */
-function bind(name: ModuleName, folder: string): string {
-  run("wasm-bindgen", [
-    ...[`${ARTIFACT}.wasm`, "--target", "web", "--out-dir", folder, "--out-name", name],
-    ...["--omit-default-module-path", "--remove-name-section", "--remove-producers-section"],
-    // A reader that runs out of memory traps, and must then be replaced by a fresh instance.
-    ...(name === "files" ? ["--experimental-reset-state-function"] : []),
-  ]);
-  return join(folder, `${name}_bg.wasm`);
 }

@@ -1,13 +1,34 @@
 //! The sparse autoencoder of Stanford's UFLDL tutorial. Start reading at [`model::cost`].
+//!
+//! ```no_run
+//! use sparse_autoencoder::{SavedRun, Settings, Source, prepare, train};
+//!
+//! let settings = Settings::default();
+//! let data = prepare(&Source::open(["garden.jpg"])?, &settings)?;
+//! train(&data, &settings)?.save("model.npz")?;
+//!
+//! let features = SavedRun::load("model.npz")?.model.encode(&data.examples)?;
+//! # Ok::<(), sparse_autoencoder::Error>(())
+//! ```
+//!
+//! What is named at the top level answers wrong sizes with an [`Error`]. The modules beneath it are
+//! its parts, and trust their callers.
 
 #![deny(unsafe_code)]
 
 pub mod data;
+mod error;
+mod floats;
+mod inference;
 pub mod kernel;
 pub mod model;
 pub mod optimize;
 pub mod random;
+pub mod run;
+pub mod settings;
+mod text;
 pub mod trainer;
+mod training;
 
 #[cfg(feature = "files")]
 pub mod check;
@@ -18,3 +39,12 @@ pub mod intake;
 
 #[cfg(target_arch = "wasm32")]
 mod bindings;
+
+pub use data::{Dataset, Examples, Source, prepare};
+pub use error::{Error, Result};
+pub use floats::Floats;
+pub use model::{Cost, Decoder, Model, Penalties, Shape};
+pub use run::SavedRun;
+pub use settings::{PresetName, Settings, Whitening};
+pub use trainer::{Event, HistoryPoint, Optimizer};
+pub use training::{Training, train};

@@ -16,6 +16,7 @@ pub enum Stream {
     GradientCheck,
     PrincipalAxes,
     TestProblem,
+    Fingerprint,
 }
 
 pub fn generator(seed: u32, stream: Stream) -> Generator {

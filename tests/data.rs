@@ -5,14 +5,15 @@
 use std::collections::BTreeSet;
 use std::f32::consts::TAU;
 
-use ndarray::{Array2, Array3, Axis, arr1, arr2};
+use ndarray::{Array2, Array3, Axis, arr2};
 use rand::RngExt;
 use sparse_autoencoder::data::normalise::{Spread, normalise};
 use sparse_autoencoder::data::patches::{Place, cut, draw_places};
 use sparse_autoencoder::data::picture::{decode_scene, fit_within, with_channels};
 use sparse_autoencoder::data::spectrum::whiten;
 use sparse_autoencoder::data::steepness::steepness;
-use sparse_autoencoder::data::zca::Moments;
+use sparse_autoencoder::data::zca::Covariance;
+use sparse_autoencoder::data::{Examples, Preparation};
 use sparse_autoencoder::random::{Stream, generator};
 
 fn reference(name: &str) -> Array2<f32> {
@@ -157,38 +158,49 @@ fn zca_is_the_inverse_square_root_of_the_regularised_covariance() {
     let mut x = Array2::from_shape_simple_fn((count, visible), || random.random::<f32>() - 0.5);
     x.accumulate_axis_inplace(Axis(1), |left, value| *value += 0.9 * left);
     x += 100.0;
-    let mut moments = Moments::new(visible);
+    let mut covariance = Covariance::new(visible);
     x.axis_chunks_iter(Axis(0), 256)
-        .for_each(|block| moments.add(block));
-    let zca = moments.zca().unwrap();
+        .for_each(|block| covariance.add(block));
+    let zca = covariance.zca().unwrap();
+    let matrix = zca.matrix_for(visible).unwrap();
 
     let exact = x.mapv(f64::from);
     let centred = (&exact - &exact.mean_axis(Axis(0)).unwrap()).mapv(|value| value as f32);
     let regularised = centred.t().dot(&centred) / count as f32 + Array2::<f32>::eye(visible) * 0.1;
     assert_close(
-        &zca.matrix.dot(&regularised).dot(&zca.matrix),
+        &matrix.dot(&regularised).dot(&matrix),
         &Array2::eye(visible),
         1e-4,
     );
-    assert_close(zca.matrix.t(), &zca.matrix, 1e-5);
-    assert!(zca.matrix.diag().iter().all(|&value| value > 0.0));
-    zca.apply(x.view_mut());
-    assert_close(&x, &centred.dot(&zca.matrix), 1e-3);
+    assert_close(matrix.t(), &matrix, 1e-5);
+    assert!(matrix.diag().iter().all(|&value| value > 0.0));
+    let whitening = Preparation {
+        spectrum: false,
+        divisor: 1.0,
+        clip: None,
+        zca: Some(zca),
+    };
+    let whitened = whitening.apply(&Examples::new(visible, x.into_iter().collect()).unwrap());
+    assert_close(
+        &*whitened.unwrap().values.all(),
+        &centred.dot(&matrix),
+        1e-3,
+    );
 }
 
 #[test]
 fn zca_of_two_points_has_the_value_worked_out_by_hand() {
     // The covariance has eigenvalues 2 along (1, 1) and 0 along (1, −1).
-    let mut moments = Moments::new(2);
-    moments.add(arr2(&[[1.0, 1.0], [3.0, 3.0]]).view());
-    let zca = moments.zca().unwrap();
+    let mut covariance = Covariance::new(2);
+    covariance.add(arr2(&[[1.0, 1.0], [3.0, 3.0]]).view());
+    let zca = covariance.zca().unwrap();
     let (along, across) = (2.1_f32.powf(-0.5) / 2.0, 0.1_f32.powf(-0.5) / 2.0);
-    assert_eq!(zca.mean, arr1(&[2.0, 2.0]));
+    assert_eq!(zca.mean, [2.0, 2.0]);
     let expected = arr2(&[
         [along + across, along - across],
         [along - across, along + across],
     ]);
-    assert_close(&zca.matrix, &expected, 1e-5);
+    assert_close(&zca.matrix_for(2).unwrap(), &expected, 1e-5);
 }
 
 #[test]

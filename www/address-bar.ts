@@ -1,10 +1,8 @@
 /** Keeps the address in step with the session, and follows it when the user changes it. */
 
-import { presetSettings } from "../lib/settings.ts";
 import { formatLink, type ParsedLink, parseLink } from "./link.ts";
-import { differ } from "./run/comparisons.ts";
-import type { LiveSession } from "./run/live-session.ts";
-import type { Pace } from "./session.ts";
+import type { Pace } from "./run/pacer.ts";
+import type { Session } from "./run/session.ts";
 import { dismiss, warn } from "./shared/notices.ts";
 
 /** In milliseconds. Safari throws after 100 changes of the address in 30 seconds. */
@@ -15,7 +13,7 @@ export function defaultPace(): Pace {
   return matchMedia("(prefers-reduced-motion: reduce)").matches ? "max" : "normal";
 }
 
-export function linkTo({ settings, pace }: LiveSession, embed: boolean): string {
+export function linkTo({ settings, pace }: Session, embed: boolean): string {
   const fragment = formatLink({ settings, pace: pace === defaultPace() ? null : pace, embed });
   return new URL(fragment, location.href).href;
 }
@@ -34,19 +32,9 @@ export function storedRunOfTab(): string | undefined {
   return history.state?.storedRun;
 }
 
-/** Starts the link's run or, should that be refused with nothing else to show, its preset's. */
-export async function followLink(session: LiveSession, { settings }: ParsedLink): Promise<void> {
-  const { preset } = settings;
-  await session.startPreset(preset, settings);
-  const defaults = presetSettings(preset);
-  if (session.state === "error" && !session.run && differ(settings, defaults, "model", "data")) {
-    await session.fallBackTo(defaults);
-  }
-}
-
 /** Returns the function to call when `storedRun` has a new answer. */
 export function syncAddress(
-  session: LiveSession,
+  session: Session,
   embed: boolean,
   storedRun: () => string | undefined,
 ): () => void {
@@ -57,7 +45,7 @@ export function syncAddress(
   function write(): void {
     outdated = resting;
     // An address that the user has just changed must be read before it is overwritten.
-    if (resting || session.state === "loading" || location.hash !== known) return;
+    if (resting || session.status === "loading" || location.hash !== known) return;
     const address = linkTo(session, embed);
     if (address === location.href && storedRun() === storedRunOfTab()) return;
     history.replaceState({ storedRun: storedRun() }, "", address);
@@ -69,11 +57,11 @@ export function syncAddress(
     }, WRITE_INTERVAL);
   }
 
-  session.on(["settings", "pace", "state"], write);
+  session.on(["settings", "pace", "status"], write);
   addEventListener("hashchange", () => {
     const link = readAddress();
     if (link.embed !== embed) return location.reload();
-    void followLink(session, link);
+    void session.startLink(link.settings);
     session.setPace(link.pace ?? defaultPace());
     known = location.hash;
   });

@@ -3,8 +3,8 @@
 import { messageOf } from "../lib/format.ts";
 import { parseSetting, presetSettings, SETTINGS, type SettingName } from "../lib/settings.ts";
 import type { Settings } from "../lib/types.ts";
+import type { Pace } from "./run/pacer.ts";
 import { PACES } from "./run/pacer.ts";
-import type { Pace } from "./session.ts";
 
 export interface Link {
   settings: Settings;

@@ -42,11 +42,11 @@ const api = {
 
   ...contestant(({ shape, penalties, examples }) => {
     shard?.free();
-    const current = new engine.Shard(shape, examples.values);
+    const current = new engine.Shard(shape, examples);
     shard = current;
     return (theta) => {
       const result = current.evaluate(penalties, theta);
-      return { cost: result[0] + result[1] + result[2], gradient: result.subarray(3) };
+      return { cost: result[0], gradient: result.subarray(1) };
     };
   }),
 

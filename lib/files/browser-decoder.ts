@@ -1,6 +1,6 @@
 /** Lets a browser decode the pictures that we have no reader for, on a page or in a worker. */
 
-import { LIMITS } from "./limits.ts";
+import { TABLES } from "../wasm/tables.ts";
 import type { Rgba } from "./types.ts";
 
 /** iOS refuses a larger canvas, though its own camera makes larger photographs. */
@@ -15,10 +15,10 @@ export async function decodeInBrowser(
   let image: ImageBitmap | OffscreenCanvas | null = await createImageBitmap(blob).catch(() => null);
   if (!image) return null;
   const { width, height } = image;
-  if (width * height > LIMITS.pixels) {
+  if (width * height > TABLES.maxPixels) {
     discard(image);
     throw new Error(
-      `${width}×${height} pixels is more than the limit of ${LIMITS.pixels / 1e6} megapixels`,
+      `${width}×${height} pixels is more than the limit of ${TABLES.maxPixels / 1e6} megapixels`,
     );
   }
   const fitsCanvas = Math.sqrt(MAX_CANVAS_PIXELS / (width * height));

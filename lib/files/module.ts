@@ -1,6 +1,9 @@
-/** Calls into the files module, which may trap inside a reader that is not ours. */
+/** Getting a file's bytes, and calling the files module, which may trap in a reader that is not ours. */
 
+import { messageOf } from "../format.ts";
+import { TABLES } from "../wasm/tables.ts";
 import { type Files, loadFiles } from "../wasm.ts";
+import type { FileInput } from "./types.ts";
 
 /** A WebAssembly memory never shrinks, so one that has grown past this is replaced. */
 const MOST_BYTES_KEPT = 256 << 20;
@@ -26,10 +29,23 @@ export async function withFiles<T>(name: string, work: (files: Files) => T): Pro
 }
 
 /** Our own refusals are plain `Error`s. A trap or an overflowing stack has a class of its own. */
-export function isCrash(error: unknown): boolean {
+function isCrash(error: unknown): boolean {
   return !(error instanceof Error) || error.name !== "Error";
 }
 
 export function aboutFile(name: string, clause: string): string {
   return `${name}: ${clause.replace(/\.$/, "")}.`;
+}
+
+export async function bytesOf(input: FileInput): Promise<Uint8Array> {
+  if (input.size > TABLES.maxFileBytes) {
+    const limit = `${TABLES.maxFileBytes >> 20} MiB`;
+    throw new Error(aboutFile(input.name, `the file is larger than the limit of ${limit}`));
+  }
+  try {
+    return await input.bytes();
+  } catch (cause) {
+    const reason = messageOf(cause);
+    throw new Error(aboutFile(input.name, `the file could not be read (${reason})`), { cause });
+  }
 }

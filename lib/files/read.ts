@@ -1,122 +1,104 @@
-/** Reads a set of files, one at a time, into data and a model. */
+/** Hands files to src/intake one at a time, and then has it join what they hold. */
 
-import { formatCountOf } from "../format.ts";
-import { presetSettings } from "../settings.ts";
-import type { Source } from "../types.ts";
-import { loadFiles } from "../wasm.ts";
-import { settleTheta } from "./bare-theta.ts";
-import { combine, valueCount } from "./combine.ts";
-import { checkChoices } from "./decisions.ts";
-import { LIMITS } from "./limits.ts";
-import { aboutFile } from "./module.ts";
-import { photographsPart } from "./photographs.ts";
-import { type FileContents, readFile } from "./read-file.ts";
-import type { FileInput, Reading, ReadOptions } from "./types.ts";
+import { formatCountOf, messageOf } from "../format.ts";
+import type { SavedRun, Settings, Shape } from "../types.ts";
+import type { CheckReport, FileContents, Hints, ParsedFile } from "../wasm/files.js";
+import { TABLES } from "../wasm/tables.ts";
+import { type Files, filesNow, loadFiles } from "../wasm.ts";
+import { aboutFile, bytesOf, withFiles } from "./module.ts";
+import type { BareTheta, FileInput, Reading, ReadOptions } from "./types.ts";
 
-type Outcome = FileContents & { input: FileInput; failure?: string };
+/** Over all the files of one reading, after photographs are reduced: 1.2 GB. */
+const MOST_VALUES = 300_000_000;
+
+/** The checker's answer about a workspace, or why it has none. */
+export type Checked = { name: string } & ({ report: CheckReport } | { refusal: string });
 
 /**
  * Recognises each file by its content. One that is of no use is passed over with a note if others
  * give data; otherwise this throws the reason.
  */
-export async function readFiles(
-  files: Iterable<FileInput>,
-  options: ReadOptions = {},
-): Promise<Reading> {
-  const { choices = {}, patch = presetSettings("natural").patch, visible } = options;
-  checkChoices(choices);
-  const outcomes = await readAll([...files], options);
-  const notes = outcomes.flatMap((outcome) => outcome.notes ?? []);
-  const passedOver = outcomes.flatMap(({ failure }) => failure ?? []);
-
-  const parts = outcomes.flatMap(({ part }) => part ?? []);
-  const photographs = photographsPart(
-    outcomes.flatMap(({ photograph }) => photograph ?? []),
-    choices,
-  );
-  const data = combine(photographs ? [photographs, ...parts] : parts, patch, (sentence) =>
-    passedOver.push(sentence),
-  );
-  const workspace = outcomes.findIndex(({ isWorkspace }) => isWorkspace);
-  if (!data && workspace < 0 && passedOver.length > 0) throw new Error(summarise(passedOver));
-
-  const [model, ...spare] = outcomes.filter(hasModel);
-  passedOver.push(
-    ...spare.map(({ input }) =>
-      aboutFile(input.name, `${model?.input.name} is the model that was opened`),
-    ),
-  );
-  const visibles = [
-    ...(data ? sizesOfExamples(data.source, patch) : []),
-    ...(visible ? [visible] : []),
-  ];
-  return {
-    data,
-    run: model?.run ?? null,
-    theta: model?.theta ? settleTheta(model.theta, visibles, choices) : null,
-    modelFile: model?.input.name ?? null,
-    workspace: workspace < 0 ? null : workspace,
-    notes: [...passedOver.map((sentence) => `Passed over ${sentence}`), ...notes],
-  };
+export function readFiles(files: Iterable<FileInput>, options: ReadOptions = {}): Promise<Reading> {
+  return readOrCheck([...files], options) as Promise<Reading>;
 }
 
-function hasModel({ run, theta }: FileContents): boolean {
-  return Boolean(run ?? theta);
-}
-
-async function readAll(inputs: FileInput[], options: ReadOptions): Promise<Outcome[]> {
-  if (inputs.length === 0) throw new Error("There are no files to read.");
+/** With `onCheck`, the first workspace ends the reading, and is checked while it is still parsed. */
+export async function readOrCheck(
+  inputs: FileInput[],
+  options: ReadOptions,
+  onCheck?: (name: string) => void,
+): Promise<Reading | { checked: Checked }> {
+  const { choices = {}, run, patch = run?.settings.patch, visible = run?.model.visible } = options;
+  const hints = { choices, patch, visible: visible ? [visible] : [], provenance: run?.provenance };
   // A failed download is no fault of any one file.
-  await loadFiles();
-  const outcomes: Outcome[] = [];
-  let total = 0;
+  const files = await loadFiles();
+  files.checkChoices(choices);
+
+  const read: FileContents[] = [];
+  let values = 0;
   for (const input of inputs) {
     options.signal?.throwIfAborted();
-    options.onProgress?.(outcomes.length, inputs.length, input.name);
-    const outcome = await attempt(input, options, options.visible ? [options.visible] : []);
-    if (outcome.refusal) throw new Error(outcome.refusal);
-    total += outcome.part
-      ? valueCount(outcome.part.source)
-      : (outcome.photograph?.pixels.length ?? 0);
-    if (total > LIMITS.totalValues) {
-      const limit = `${LIMITS.totalValues / 1e6} million values`;
+    options.onProgress?.(read.length, inputs.length, input.name);
+    const contents = await readFile(input, hints, options, onCheck);
+    if ("checked" in contents) return contents;
+    read.push(contents);
+    values += contents.size ?? 0;
+    if (values > MOST_VALUES) {
       throw new Error(
-        `The first ${formatCountOf(outcomes.length + 1, "file")} pass the limit of ${limit}, so bring fewer.`,
+        `The first ${formatCountOf(read.length, "file")} pass the limit of ${MOST_VALUES / 1e6} million values, so bring fewer.`,
       );
     }
-    outcomes.push(outcome);
   }
-
-  // A model fixes the size of an example, which may turn a matrix in another file round.
-  const model = outcomes.find(hasModel);
-  const allowed = (model?.run ? [model.run.model] : (model?.theta?.shapes ?? [])).map(
-    ({ visible }) => visible,
-  );
-  for (const [at, { input, part }] of outcomes.entries()) {
-    if (model && part?.source.kind === "examples" && !allowed.includes(part.source.visible)) {
-      outcomes[at] = await attempt(input, options, allowed);
-    }
+  const again = files.secondReading(read, hints);
+  for (const at of again.indices) {
+    read[at] = (await readFile(inputs[at], again.hints, options)) as FileContents;
   }
-  return outcomes;
+  return files.combine(read, hints);
 }
 
-async function attempt(
+async function readFile(
   input: FileInput,
-  options: ReadOptions,
-  visibles: number[],
-): Promise<Outcome> {
+  hints: Hints,
+  { decodeImage }: ReadOptions,
+  onCheck?: (name: string) => void,
+): Promise<FileContents | { checked: Checked }> {
+  const { name } = input;
+  let isChecked = false;
+  const parse = (open: (files: Files) => ParsedFile) =>
+    withFiles(name, (files) => {
+      const file = open(files);
+      isChecked = onCheck !== undefined && file.isWorkspace;
+      if (!isChecked) return file.contents(name, hints);
+      onCheck?.(name);
+      return { checked: { name, report: file.check() } };
+    });
   try {
-    return { ...(await readFile(input, options, visibles)), input };
+    const bytes = await bytesOf(input);
+    const contents = await parse((files) => new files.ParsedFile(bytes));
+    if ("checked" in contents || !contents.isForeign) return contents;
+
+    const decoded = await decodeImage?.(bytes, TABLES.shorterSide).catch((cause) => {
+      throw new Error(aboutFile(name, messageOf(cause)), { cause });
+    });
+    if (!decoded) return contents;
+    const { rgba, width, height } = decoded;
+    return await parse(({ ParsedFile }) =>
+      ParsedFile.fromRgba(new Uint8Array(rgba), width, height, contents.checksum ?? 0),
+    );
   } catch (error) {
-    return { input, failure: (error as Error).message };
+    const why = messageOf(error);
+    return isChecked ? { checked: { name, refusal: why } } : { name, failure: why };
   }
 }
 
-function sizesOfExamples(source: Source, patch: number): number[] {
-  return source.kind === "examples" ? [source.visible] : [patch * patch, 3 * patch * patch];
-}
-
-function summarise([first = "", ...others]: string[]): string {
-  if (others.length === 0) return first;
-  return `${first.slice(0, -1)}; ${others.length} more could not be used either.`;
+/**
+ * A run with no history from a bare θ and one of its `shapes`. What θ does not fix comes from
+ * `settings`. The decoder and the preparation are known only if θ came with a ZCA.
+ */
+export function runFromTheta(
+  theta: BareTheta,
+  { visible, hidden }: Pick<Shape, "visible" | "hidden">,
+  settings: Settings,
+): SavedRun {
+  return filesNow().runFromTheta(theta, visible, hidden, settings);
 }

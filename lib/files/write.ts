@@ -1,31 +1,23 @@
 /** Files out: a saved run, the training matrix and pictures. */
 
 import type { Examples, SavedRun } from "../types.ts";
-import { checkWhole } from "../validate.ts";
 import { loadFiles } from "../wasm.ts";
-import { runToVariables } from "./model-file.ts";
 import { withFiles } from "./module.ts";
 import type { ModelFormat, Rgba } from "./types.ts";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
 export function writeRun(run: SavedRun, format: ModelFormat): Promise<Bytes> {
-  return withFiles("The model could not be saved", (files) => {
-    if (format !== "npz" && format !== "mat") throw new Error("the format must be npz or mat");
-    const { arrays, texts } = runToVariables(run);
-    return files.writeVariables(arrays, texts, format === "mat") as Bytes;
-  });
+  return withFiles("The model could not be saved", (files) => files.writeRun(run, format) as Bytes);
 }
 
 /** A float32 .npy file of the v×m matrix x. */
 export async function writeMatrix(examples: Examples): Promise<Bytes> {
-  checkWhole(examples);
-  const { visible, count, values } = examples;
   // The values may take much of the memory there is, so they do not pass through the module's.
-  const header = (await loadFiles()).npyMatrixHeader(visible, count);
-  const bytes = new Uint8Array(header.length + values.byteLength);
+  const header = (await loadFiles()).npyMatrixHeader(examples);
+  const bytes = new Uint8Array(header.length + examples.values.byteLength);
   bytes.set(header);
-  new Float32Array(bytes.buffer, header.length).set(values);
+  new Float32Array(bytes.buffer, header.length).set(examples.values);
   return bytes;
 }
 

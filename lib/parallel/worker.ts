@@ -1,26 +1,26 @@
-/** A worker that holds one share of the examples. */
+/** A worker that holds one shard of the examples. */
 
 import { type Endpoint, transfer } from "comlink";
 import type { Examples, Shape } from "../types.ts";
 import { adoptEngine, type Build } from "../wasm.ts";
 import { serve } from "../worker/server.ts";
-import { Share } from "./share.ts";
+import { SlicedShard } from "./sliced-shard.ts";
 
-let share: Share;
+let shard: SlicedShard;
 
 const api = {
   async start(module: WebAssembly.Module, build: Build, shape: Shape, examples: Examples) {
-    share = new Share(await adoptEngine(module, build), shape, examples);
+    shard = new SlicedShard(await adoptEngine(module, build), shape, examples);
   },
-  encode: (theta: Float64Array) => share.encode(theta),
+  encode: (theta: Float64Array) => shard.encode(theta),
   async backpropagate(sparsitySlopes: Float64Array) {
-    const sums = await share.backpropagate(sparsitySlopes);
+    const sums = await shard.backpropagate(sparsitySlopes);
     return sums && transfer(sums, [sums.buffer]);
   },
-  interrupt: () => share.interrupt(),
+  interrupt: () => shard.interrupt(),
 };
 
-export type ShareWorker = typeof api;
+export type ShardWorker = typeof api;
 
 const nodePort = globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort;
 serve(api, nodePort as Endpoint | undefined);

@@ -26,14 +26,21 @@ export class WorkerLost extends Error {}
 const FAILED = "Part of the page could not be downloaded or started; check the connection.";
 const KILLED = "The browser stopped a background worker, perhaps for lack of memory.";
 
-/** Write `new Worker(new URL("./x.ts", import.meta.url), { type: "module" })` for Vite to find. */
-export function connect<Api>(worker: WorkerHandle): WorkerClient<Api> {
+/**
+ * Write `new Worker(new URL("./x.ts", import.meta.url), { type: "module" })` for Vite to find.
+ * `signal` stops the worker.
+ */
+export function connect<Api>(worker: WorkerHandle, signal?: AbortSignal): WorkerClient<Api> {
   const remote = wrap<Record<string, (...input: unknown[]) => unknown>>(worker);
   const waiting = new Set<(error: Error) => void>();
   let loss: WorkerLost | null = null;
 
+  const stop = () => end("The work was cancelled.");
+  signal?.addEventListener("abort", stop);
+
   function end(message: string): void {
     if (loss) return;
+    signal?.removeEventListener("abort", stop);
     loss = new WorkerLost(message);
     // Comlink holds the worker until its proxy is collected, and the worker's listeners hold the proxy.
     remote[releaseProxy]();
@@ -77,6 +84,6 @@ export function connect<Api>(worker: WorkerHandle): WorkerClient<Api> {
     get alive() {
       return loss === null;
     },
-    stop: () => end("The work was cancelled."),
+    stop,
   };
 }

@@ -2,15 +2,16 @@
 
 use std::hint::black_box;
 
-use serde_wasm_bindgen::from_value;
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 use wide::f32x4;
 
+use super::{Result, from_js};
 use crate::kernel::multiply_add;
 use crate::model::cost::evaluate;
 use crate::model::{Penalties, Shape};
 use crate::optimize::{Identity, Lbfgs, Outcome};
-use crate::trainer::Method;
+use crate::trainer::Optimizer;
 
 /// The readable cost function, in single precision.
 #[wasm_bindgen]
@@ -23,10 +24,10 @@ pub struct Ndarray {
 #[wasm_bindgen]
 impl Ndarray {
     #[wasm_bindgen(constructor)]
-    pub fn new(shape: JsValue, penalties: JsValue, examples: Vec<f32>) -> Result<Ndarray, JsError> {
+    pub fn new(shape: Ts<Shape>, penalties: Ts<Penalties>, examples: Vec<f32>) -> Result<Ndarray> {
         Ok(Self {
-            shape: from_value(shape)?,
-            penalties: from_value(penalties)?,
+            shape: from_js(shape)?,
+            penalties: from_js(penalties)?,
             examples,
         })
     }
@@ -39,7 +40,7 @@ impl Ndarray {
             theta,
             self.shape.examples(&self.examples),
         );
-        [&[result.cost.total() as f32], &result.gradient[..]].concat()
+        [&[result.cost.total as f32], &result.gradient[..]].concat()
     }
 }
 
@@ -66,10 +67,10 @@ pub struct PlainLbfgs(Lbfgs);
 #[wasm_bindgen]
 impl PlainLbfgs {
     #[wasm_bindgen(constructor)]
-    pub fn new(shape: JsValue, theta: Vec<f64>) -> Result<PlainLbfgs, JsError> {
+    pub fn new(shape: Ts<Shape>, theta: Vec<f64>) -> Result<PlainLbfgs> {
         Ok(Self(Lbfgs::new(
             theta,
-            Method::Classic.options(from_value(shape)?),
+            Optimizer::Classic.options(from_js(shape)?),
         )))
     }
 

@@ -1,256 +1,149 @@
-//! Reading and writing files. `lib/files/bindings.ts` gives the types of what passes as `JsValue`.
+//! Reading, writing and checking files, and the tables that the build copies into TypeScript.
 
-use js_sys::{Float32Array, Float64Array};
-use ndarray::{Array3, ArrayD, ShapeBuilder};
-use serde::{Deserialize, Serialize};
-use serde_wasm_bindgen::{from_value, preserve, to_value};
+use serde::Serialize;
+use serde_wasm_bindgen::from_value;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::formats::picture::{self, Orientation, Raster, Samples};
-use crate::formats::{
-    self, Arrays, Contents, Order, Precision, StoredArray, Text, Variable, mat, npy, npz,
-};
-use crate::intake::{self, Decisions, Scaling, Source, Tile};
+use super::{Result, from_js, to_js};
+use crate::check::{self, CheckReport};
+use crate::formats::limits::{MAX_FILE_BYTES, MAX_PIXELS};
+use crate::formats::{self, Contents, Raster, npy, picture};
+use crate::intake::{self, BareTheta, Choices, Decision, FileContents, Hints, Reading};
+use crate::run::{FORMAT_VERSION, HISTORY_COLUMNS, ModelFormat};
+use crate::settings::{self, Setting};
+use crate::{Examples, PresetName, SavedRun, Settings};
 
-#[derive(Serialize)]
-struct Image {
-    width: usize,
-    height: usize,
-    channels: usize,
-    #[serde(with = "preserve")]
-    pixels: Float32Array,
-}
-
-impl From<&Array3<f32>> for Image {
-    fn from(planes: &Array3<f32>) -> Self {
-        let (channels, height, width) = planes.dim();
-        let pixels = planes
-            .as_slice()
-            .expect("intake gives standard layout")
-            .into();
-        Self {
-            width,
-            height,
-            channels,
-            pixels,
-        }
-    }
-}
-
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-enum Summary<'a> {
-    #[serde(rename_all = "camelCase")]
-    Photograph { image: Image, has_more_pages: bool },
-    /// Not ours to read, but perhaps a browser's.
-    Foreign { reason: String },
-    Arrays {
-        shapes: Vec<(&'a str, &'a [usize])>,
-        texts: &'a [Text],
-        order: Order,
-        notes: &'a [String],
-    },
-}
-
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-enum Data {
-    Images {
-        images: Vec<Image>,
-        whitened: bool,
-        decisions: Decisions,
-    },
-    Examples {
-        visible: usize,
-        #[serde(with = "preserve")]
-        values: Float32Array,
-        scaling: Scaling,
-        tile: Tile,
-        decisions: Decisions,
-    },
-}
-
-/// A file that has been parsed. Its arrays stay here until one is asked for.
-#[wasm_bindgen]
-pub struct OpenFile {
-    #[wasm_bindgen(getter_with_clone, readonly)]
-    pub summary: JsValue,
-    arrays: Arrays,
+/// What a thread must know before it has loaded a module.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Tables {
+    #[tsify(type = "(Setting & SettingRange)[]")]
+    settings: Vec<Setting>,
+    presets: Vec<Settings>,
+    decisions: Vec<Decision>,
+    #[tsify(type = "(keyof HistoryPoint)[]")]
+    history_columns: Vec<&'static str>,
+    format_version: u32,
+    max_file_bytes: usize,
+    max_pixels: usize,
+    shorter_side: usize,
 }
 
 #[wasm_bindgen]
-impl OpenFile {
+pub fn tables() -> Result<Ts<Tables>> {
+    let presets = [PresetName::Natural, PresetName::Digits, PresetName::Colour];
+    to_js(&Tables {
+        settings: settings::table(),
+        presets: presets.map(Settings::preset).into(),
+        decisions: Decision::table(),
+        history_columns: HISTORY_COLUMNS.split(',').collect(),
+        format_version: FORMAT_VERSION,
+        max_file_bytes: MAX_FILE_BYTES,
+        max_pixels: MAX_PIXELS,
+        shorter_side: intake::SHORTER_SIDE,
+    })
+}
+
+/// A file that has been parsed, once. `contents` or `check` takes it, and frees it.
+#[wasm_bindgen]
+pub struct ParsedFile(formats::File);
+
+#[wasm_bindgen]
+impl ParsedFile {
     #[wasm_bindgen(constructor)]
-    pub fn new(bytes: &[u8]) -> Result<OpenFile, JsError> {
-        let mut arrays = Arrays::default();
-        let summary = match formats::read(bytes) {
-            Ok(Contents::Picture(raster)) => Summary::Photograph {
-                image: (&intake::read_photograph(&raster)?).into(),
-                has_more_pages: raster.has_more_pages,
-            },
-            Ok(Contents::Arrays(found)) => {
-                arrays = found;
-                Summary::Arrays {
-                    shapes: arrays
-                        .arrays
-                        .iter()
-                        .map(|array| (array.name.as_str(), array.shape()))
-                        .collect(),
-                    texts: &arrays.texts,
-                    order: arrays.order,
-                    notes: &arrays.notes,
-                }
-            }
-            Err(
-                error @ (formats::Error::ForeignPicture(_)
-                | formats::Error::ReaderAbsent(_)
-                | formats::Error::Unknown),
-            ) => Summary::Foreign {
-                reason: error.to_string(),
-            },
-            Err(error) => return Err(error.into()),
-        };
-        let summary = to_value(&summary)?;
-        Ok(Self { summary, arrays })
+    pub fn new(bytes: &[u8]) -> ParsedFile {
+        Self(formats::File::parse(bytes))
     }
 
-    /// Whether this is a learner's workspace, for the checker.
-    #[wasm_bindgen(js_name = isWorkspace)]
+    /// Takes the pixels that a browser decoded from the file with this checksum.
+    #[wasm_bindgen(js_name = fromRgba)]
+    pub fn from_rgba(rgba: Vec<u8>, width: usize, height: usize, checksum: u32) -> ParsedFile {
+        let contents = Raster::from_rgba(rgba, width, height).map(Contents::Picture);
+        Self(formats::File { checksum, contents })
+    }
+
+    #[wasm_bindgen(getter, js_name = isWorkspace)]
     pub fn is_workspace(&self) -> bool {
-        let arrays = self.arrays.arrays.iter();
-        let filled = arrays.filter(|array| !array.shape().contains(&0));
-        crate::check::is_workspace(&filled.map(|array| array.name.as_str()).collect::<Vec<_>>())
+        matches!(&self.0.contents, Ok(Contents::Arrays(arrays)) if arrays.is_workspace())
     }
 
-    /// An array's values, column by column.
-    pub fn values(&self, name: &str) -> Result<Vec<f64>, JsError> {
-        Ok(self
-            .array(name)?
-            .to_variable()
-            .values
-            .t()
-            .iter()
-            .copied()
-            .collect())
+    pub fn contents(self, name: &str, hints: Ts<Hints>) -> Result<Ts<FileContents>> {
+        to_js(&FileContents::read(name, &self.0, &from_js(hints)?))
     }
 
-    /// An array as images or examples.
-    pub fn data(
-        &self,
-        name: &str,
-        choices: JsValue,
-        visible: &[usize],
-    ) -> Result<JsValue, JsError> {
-        let (source, decisions) = intake::read_array(
-            &self.arrays,
-            self.array(name)?,
-            &from_value(choices)?,
-            visible,
-        )?;
-        Ok(to_value(&match source {
-            Source::Images { images, whitened } => Data::Images {
-                images: images.iter().map(Image::from).collect(),
-                whitened,
-                decisions,
-            },
-            Source::Examples(examples) => Data::Examples {
-                visible: examples.visible,
-                values: examples.values[..].into(),
-                scaling: examples.scaling,
-                tile: examples.tile,
-                decisions,
-            },
-        })?)
-    }
-
-    fn array(&self, name: &str) -> Result<&StoredArray, JsError> {
-        self.arrays
-            .named(name)
-            .ok_or_else(|| JsError::new(&format!("it has no array named {name:?}")))
+    pub fn check(self) -> Result<Ts<CheckReport>> {
+        to_js(&check::check(&self.0.contents?.into_variables()?)?)
     }
 }
 
-/// Reduces pixels that a browser decoded, as if we had decoded them.
-#[wasm_bindgen(js_name = photographFromRgba)]
-pub fn photograph_from_rgba(
-    rgba: Vec<u8>,
-    width: usize,
-    height: usize,
-) -> Result<JsValue, JsError> {
-    require_rgba(&rgba, width, height)?;
-    let raster = Raster {
-        width,
-        height,
-        channels: 4,
-        samples: Samples::Bytes(rgba),
-        orientation: Orientation::NoTransforms,
-        has_more_pages: false,
-    };
-    Ok(to_value(&Image::from(&intake::read_photograph(&raster)?))?)
+#[wasm_bindgen(js_name = checkChoices)]
+pub fn check_choices(choices: Ts<Choices>) -> Result<()> {
+    Ok(Choices::from_words(from_value(choices.into())?).map(drop)?)
 }
 
-fn require_rgba(rgba: &[u8], width: usize, height: usize) -> Result<(), JsError> {
-    if rgba.is_empty() || rgba.len() != width.saturating_mul(height).saturating_mul(4) {
-        return Err(JsError::new(&format!(
-            "{} bytes are not {width}×{height} pixels",
-            rgba.len()
-        )));
-    }
-    Ok(())
+#[derive(Serialize, Tsify)]
+pub struct SecondReading {
+    hints: Hints,
+    indices: Vec<usize>,
+}
+
+fn all_from_js(files: Vec<Ts<FileContents>>) -> Result<Vec<FileContents>> {
+    files.into_iter().map(from_js).collect()
+}
+
+#[wasm_bindgen(js_name = secondReading)]
+pub fn second_reading(files: Vec<Ts<FileContents>>, hints: Ts<Hints>) -> Result<Ts<SecondReading>> {
+    let (files, hints) = (all_from_js(files)?, from_js(hints)?);
+    let (indices, hints) = (hints.to_read_again(&files), hints.with_model(&files));
+    to_js(&SecondReading { hints, indices })
+}
+
+#[wasm_bindgen]
+pub fn combine(files: Vec<Ts<FileContents>>, hints: Ts<Hints>) -> Result<Ts<Reading>> {
+    to_js(&intake::combine(all_from_js(files)?, &from_js(hints)?)?)
+}
+
+#[wasm_bindgen(js_name = describeTheta)]
+pub fn describe_theta(theta: Ts<BareTheta>, visible: usize) -> Result<String> {
+    Ok(from_js(theta)?.settle(&[visible], None).description)
+}
+
+#[wasm_bindgen(js_name = runFromTheta)]
+pub fn run_from_theta(
+    theta: Ts<BareTheta>,
+    visible: usize,
+    hidden: usize,
+    settings: Ts<Settings>,
+) -> Result<Ts<SavedRun>> {
+    to_js(&from_js(theta)?.into_run(visible, hidden, from_js(settings)?)?)
+}
+
+#[wasm_bindgen(js_name = writeRun)]
+pub fn write_run(run: Ts<SavedRun>, format: Ts<ModelFormat>) -> Result<Vec<u8>> {
+    let format = from_js(format).map_err(|_| JsError::new("the format must be npz or mat"))?;
+    Ok(from_js(run)?.to_bytes(format)?)
+}
+
+#[wasm_bindgen(js_name = testProblem)]
+pub fn test_problem(format: Ts<ModelFormat>) -> Result<Vec<u8>> {
+    Ok(from_js(format)?.write(&check::test_problem(), &[]))
 }
 
 #[wasm_bindgen(js_name = writePng)]
-pub fn write_png(rgba: &[u8], width: u32, height: u32) -> Result<Vec<u8>, JsError> {
-    require_rgba(rgba, width as usize, height as usize)?;
+pub fn write_png(rgba: &[u8], width: u32, height: u32) -> Result<Vec<u8>> {
     Ok(picture::write_png(rgba, width, height)?)
 }
 
 #[wasm_bindgen(js_name = npyMatrixHeader)]
-pub fn npy_matrix_header(rows: usize, columns: usize) -> Vec<u8> {
-    npy::matrix_header(rows, columns)
-}
-
-#[wasm_bindgen(js_name = guessTile)]
-pub fn guess_tile(visible: usize, order: JsValue) -> Result<JsValue, JsError> {
-    Ok(to_value(&Tile::guess(visible, from_value(order)?))?)
+pub fn npy_matrix_header(examples: Ts<Examples>) -> Result<Vec<u8>> {
+    let examples = from_js(examples)?;
+    examples.check_size()?;
+    Ok(npy::matrix_header(examples.visible, examples.count))
 }
 
 #[wasm_bindgen(js_name = memoryBytes)]
 pub fn memory_bytes() -> f64 {
     const PAGE_BYTES: f64 = 65536.0;
     core::arch::wasm32::memory_size(0) as f64 * PAGE_BYTES
-}
-
-#[derive(Deserialize)]
-struct NamedArray {
-    name: String,
-    shape: Vec<usize>,
-    /// Column by column.
-    #[serde(with = "preserve")]
-    values: Float64Array,
-    whole: bool,
-}
-
-#[wasm_bindgen(js_name = writeVariables)]
-pub fn write_variables(arrays: JsValue, texts: JsValue, as_mat: bool) -> Result<Vec<u8>, JsError> {
-    let mut variables = Vec::new();
-    for array in from_value::<Vec<NamedArray>>(arrays)? {
-        let misfit = |_| JsError::new(&format!("{} does not fit the model's sizes", array.name));
-        variables.push(Variable {
-            values: ArrayD::from_shape_vec(array.shape.f(), array.values.to_vec())
-                .map_err(misfit)?,
-            precision: if array.whole {
-                Precision::Integer
-            } else {
-                Precision::Double
-            },
-            name: array.name,
-        });
-    }
-    let write = if as_mat {
-        mat::write_with_texts
-    } else {
-        npz::write_with_texts
-    };
-    Ok(write(&variables, &from_value::<Vec<Text>>(texts)?))
 }

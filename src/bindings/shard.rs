@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use js_sys::{Float32Array, Float64Array};
-use serde_wasm_bindgen::from_value;
+use js_sys::Float64Array;
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 use web_sys::Performance;
 
+use super::{Result, from_js};
 use crate::kernel::{self, Activity, Sums};
-use crate::model::Shape;
+use crate::{Examples, Penalties, Shape};
 
 #[wasm_bindgen]
 extern "C" {
@@ -17,42 +18,17 @@ extern "C" {
     static PERFORMANCE: Performance;
 }
 
-/// Examples cross into our memory this many at a time, because that memory never shrinks.
-const COPIED_AT_ONCE: usize = 256;
-
-pub(super) fn example_count(shape: Shape, examples: &Float32Array) -> usize {
-    examples.length() as usize / shape.visible
-}
-
-pub(super) fn copy_examples(
-    shape: Shape,
-    examples: &Float32Array,
-    first: usize,
-    count: usize,
-) -> Vec<f32> {
-    let start = |example: usize| (example * shape.visible) as u32;
-    examples
-        .subarray(start(first), start(first + count))
-        .to_vec()
-}
-
 #[wasm_bindgen]
 pub struct Shard(kernel::Shard);
 
 #[wasm_bindgen]
 impl Shard {
     #[wasm_bindgen(constructor)]
-    pub fn new(shape: JsValue, examples: &Float32Array) -> Result<Shard, JsError> {
-        let shape = from_value(shape)?;
-        let count = example_count(shape, examples);
-        let mut shard = kernel::Shard::with_room_for(shape, count);
-        for first in (0..count).step_by(COPIED_AT_ONCE) {
-            shard.store(
-                first,
-                &copy_examples(shape, examples, first, COPIED_AT_ONCE),
-            );
-        }
-        Ok(Self(shard))
+    pub fn new(shape: Ts<Shape>, examples: Ts<Examples>) -> Result<Shard> {
+        Ok(Self(kernel::Shard::of(
+            from_js(shape)?,
+            &from_js(examples)?,
+        )?))
     }
 
     #[wasm_bindgen(getter, js_name = blockCount)]
@@ -80,14 +56,6 @@ impl Shard {
         .concat()
     }
 
-    pub fn activations(&self) -> Vec<f32> {
-        self.0.activations()
-    }
-
-    pub fn reconstructions(&mut self) -> Vec<f32> {
-        self.0.reconstructions()
-    }
-
     #[wasm_bindgen(js_name = beginBackpropagation)]
     pub fn begin_backpropagation(&mut self, sparsity_slopes: &[f64]) {
         self.0.begin_backpropagation(sparsity_slopes);
@@ -108,14 +76,10 @@ impl Shard {
         message
     }
 
-    /// Both passes, when this shard holds all the examples: the three terms, then the gradient.
-    pub fn evaluate(&mut self, penalties: JsValue, theta: &[f64]) -> Result<Vec<f64>, JsError> {
-        let (_, cost, gradient) = kernel::evaluate(&mut self.0, from_value(penalties)?, theta);
-        Ok([
-            &[cost.reconstruction, cost.decay, cost.sparsity],
-            &gradient[..],
-        ]
-        .concat())
+    /// Both passes, when this shard holds all the examples: the cost, then the gradient.
+    pub fn evaluate(&mut self, penalties: Ts<Penalties>, theta: &[f64]) -> Result<Vec<f64>> {
+        let (_, cost, gradient) = kernel::evaluate(&mut self.0, from_js(penalties)?, theta);
+        Ok([&[cost.total], &gradient[..]].concat())
     }
 }
 

@@ -1,12 +1,24 @@
 //! The trainer, which names each θ and adds up what the shards make of it.
 
-use js_sys::{Float32Array, Float64Array};
-use serde_wasm_bindgen::{from_value, to_value};
+use js_sys::Float64Array;
+use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::shard::{copy_examples, example_count, read_activity, read_sums};
+use super::shard::{read_activity, read_sums};
+use super::{Doubles, Result, from_js, to_js};
 use crate::kernel::{Activity, Sums};
-use crate::trainer::{self, Counts, sample_indices};
+use crate::optimize::StopReason;
+use crate::{Examples, HistoryPoint, Model, Optimizer, Penalties, Shape, trainer};
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Units {
+    /// ρ̂, the mean activation of each unit.
+    rho_hat: Doubles,
+    /// Whether each unit's activation hardly varies over the examples.
+    collapsed: Vec<bool>,
+}
 
 #[wasm_bindgen]
 pub struct Trainer {
@@ -19,108 +31,84 @@ pub struct Trainer {
 impl Trainer {
     #[wasm_bindgen(constructor)]
     pub fn new(
-        shape: JsValue,
-        penalties: JsValue,
-        method: JsValue,
+        shape: Ts<Shape>,
+        penalties: Ts<Penalties>,
+        optimizer: Ts<Optimizer>,
         seed: u32,
-        examples: &Float32Array,
-    ) -> Result<Trainer, JsError> {
-        let shape = from_value(shape)?;
-        let sample: Vec<f32> = sample_indices(example_count(shape, examples))
-            .into_iter()
-            .flat_map(|index| copy_examples(shape, examples, index, 1))
-            .collect();
-        let trainer = trainer::Trainer::new(
-            shape,
-            from_value(penalties)?,
-            from_value(method)?,
-            seed,
-            &sample,
-        );
+        examples: Ts<Examples>,
+    ) -> Result<Trainer> {
+        let (shape, penalties) = (from_js(shape)?, from_js(penalties)?);
+        let (optimizer, examples) = (from_js(optimizer)?, from_js(examples)?);
         Ok(Self {
-            trainer,
+            trainer: trainer::Trainer::new(shape, penalties, optimizer, seed, &examples)?,
             gathered: None,
         })
     }
 
-    pub fn restart(&mut self, theta: Vec<f64>, iteration: u32, evaluations: u32) {
-        self.trainer.restart(
-            theta,
-            Counts {
-                iteration,
-                evaluations,
-            },
-        );
+    pub fn restart(&mut self, theta: Vec<f64>, history: Vec<Ts<HistoryPoint>>) -> Result<()> {
+        let history: Result<Vec<_>> = history.into_iter().map(from_js).collect();
+        Ok(self.trainer.restart(theta, &history?)?)
     }
 
     #[wasm_bindgen(js_name = setPenalties)]
-    pub fn set_penalties(&mut self, penalties: JsValue) -> Result<(), JsError> {
-        self.trainer.set_penalties(from_value(penalties)?);
-        Ok(())
+    pub fn set_penalties(&mut self, penalties: Ts<Penalties>) -> Result<()> {
+        Ok(self.trainer.set_penalties(from_js(penalties)?)?)
     }
 
-    #[wasm_bindgen(js_name = setMethod)]
-    pub fn set_method(&mut self, method: JsValue) -> Result<(), JsError> {
-        self.trainer.set_method(from_value(method)?);
-        Ok(())
+    #[wasm_bindgen(js_name = setOptimizer)]
+    pub fn set_optimizer(&mut self, optimizer: Ts<Optimizer>) -> Result<()> {
+        from_js(optimizer).map(|optimizer| self.trainer.set_optimizer(optimizer))
     }
 
-    pub fn ask(&mut self) -> Option<Float64Array> {
-        self.trainer.ask().map(Float64Array::from)
+    pub fn ask(&mut self) -> Result<Option<Float64Array>> {
+        Ok(self.trainer.ask()?.map(Float64Array::from))
     }
 
     /// Takes every shard's activity, and returns the sparsity slopes for their second pass.
-    pub fn gather(&mut self, activities: Vec<Float64Array>) -> Result<Vec<f64>, JsError> {
-        let activity = activities.iter().map(read_activity).reduce(Activity::merge);
-        let activity = self
-            .gathered
-            .insert(activity.ok_or_else(|| JsError::new("no shards"))?);
+    pub fn gather(&mut self, activities: Vec<Float64Array>) -> Result<Vec<f64>> {
+        self.gathered = activities.iter().map(read_activity).reduce(Activity::merge);
+        let activity = (self.gathered.as_ref()).ok_or_else(|| JsError::new("no shards"))?;
         Ok(activity.sparsity_slopes(self.trainer.penalties()))
     }
 
     /// Takes every shard's sums, and returns the curve's new point, if there is one.
-    pub fn tell(&mut self, sums: Vec<Float64Array>) -> Result<JsValue, JsError> {
+    pub fn tell(&mut self, sums: Vec<Float64Array>) -> Result<Option<Ts<HistoryPoint>>> {
         let sums = sums.iter().map(read_sums).reduce(Sums::merge);
-        let (activity, sums) = self
-            .gathered
-            .take()
-            .zip(sums)
-            .ok_or_else(|| JsError::new("a pass is missing"))?;
+        let passes = self.gathered.take().zip(sums);
+        let (activity, sums) = passes.ok_or_else(|| JsError::new("a pass is missing"))?;
         let trainer = &mut self.trainer;
-        let (cost, gradient) = sums.finish(
-            trainer.shape(),
-            trainer.penalties(),
-            trainer.trial(),
-            &activity,
-        );
-        Ok(to_value(&trainer.tell(activity, cost, gradient))?)
+        let (shape, penalties) = (trainer.shape(), trainer.penalties());
+        let (cost, gradient) = sums.finish(shape, penalties, trainer.trial(), &activity);
+        let point = trainer.tell(activity, cost, gradient);
+        point.as_ref().map(to_js).transpose()
     }
 
-    pub fn theta(&self) -> Float64Array {
-        self.trainer.theta().into()
+    #[wasm_bindgen(getter)]
+    pub fn model(&self) -> Result<Ts<Model>> {
+        to_js(&self.trainer.model())
     }
 
-    #[wasm_bindgen(js_name = rhoHat)]
-    pub fn rho_hat(&self) -> Option<Vec<f64>> {
-        self.trainer.activity().map(Activity::rho_hat)
-    }
-
-    pub fn collapsed(&self) -> Result<JsValue, JsError> {
-        Ok(to_value(&self.trainer.activity().map(Activity::collapsed))?)
+    #[wasm_bindgen(getter)]
+    pub fn units(&self) -> Result<Ts<Units>> {
+        let (hidden, activity) = (self.trainer.shape().hidden, self.trainer.latest());
+        to_js(&Units {
+            rho_hat: Doubles(activity.map_or(vec![0.0; hidden], |(_, all)| all.rho_hat())),
+            collapsed: activity.map_or(vec![false; hidden], |(_, all)| all.collapsed()),
+        })
     }
 
     #[wasm_bindgen(getter)]
     pub fn iteration(&self) -> u32 {
-        self.trainer.counts().iteration
+        self.trainer.iteration()
     }
 
     #[wasm_bindgen(getter)]
     pub fn evaluations(&self) -> u32 {
-        self.trainer.counts().evaluations
+        self.trainer.evaluations()
     }
 
-    #[wasm_bindgen(js_name = stopReason)]
-    pub fn stop_reason(&self) -> Result<JsValue, JsError> {
-        Ok(to_value(&self.trainer.stop_reason())?)
+    #[wasm_bindgen(getter, js_name = stopReason)]
+    pub fn stop_reason(&self) -> Result<Option<Ts<StopReason>>> {
+        self.trainer.stop_reason().as_ref().map(to_js).transpose()
     }
 }

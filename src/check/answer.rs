@@ -1,8 +1,9 @@
 //! The learner's gradient, cut into blocks.
 
-use super::packing::{Block, Packing};
+use super::packing::Packing;
 use super::reading::Reading;
 use super::workspace::{SavedGradient, Workspace, unroll};
+use crate::model::Block;
 
 enum Values {
     Whole(Vec<f64>),
@@ -66,7 +67,7 @@ impl Gradient {
         let fits = |sizes: &[(usize, usize); 4]| {
             let lengths = sizes.iter().map(|(rows, columns)| rows * columns);
             match &values {
-                Values::Whole(all) => all.len() == lengths.sum(),
+                Values::Whole(all) => all.len() == lengths.sum::<usize>(),
                 Values::Blocks(blocks) => (blocks.iter().zip(lengths))
                     .all(|(block, length)| block.as_ref().is_none_or(|b| b.len() == length)),
             }

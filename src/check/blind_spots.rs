@@ -5,8 +5,8 @@ use super::cost_replica::CostReplica;
 use super::draft::Draft;
 use super::gradient_replica::GradientReplica;
 use super::mistakes::{Mistake, Way};
-use super::packing::Block;
 use super::rounding::Rounding;
+use crate::model::Block;
 
 pub struct Probe<'a, 'pass> {
     pub cost: &'a CostReplica,

@@ -2,20 +2,22 @@
 
 use ndarray::{Array2, ArrayView2, Axis, aview1, s};
 use serde::Serialize;
+use tsify::Tsify;
 
 use super::answer::Gradient;
-use super::packing::{Block, Packing};
+use super::packing::Packing;
 use super::rounding::{Rounding, relative_error};
 use super::workspace::find;
 use crate::formats::Variable;
-use crate::model::Shape;
 use crate::model::cost::Evaluation;
+use crate::model::{Block, Shape};
 
 /// Enough for a plot.
 const MAX_POINTS: usize = 2000;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
 pub struct CostComparison {
     pub right: bool,
     pub theirs: f64,
@@ -23,8 +25,9 @@ pub struct CostComparison {
     pub relative_error: Option<f64>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
 pub struct BlockComparison {
     pub name: Block,
     pub right: bool,
@@ -36,8 +39,9 @@ pub struct BlockComparison {
     pub points: Vec<(f64, f64)>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
 pub struct StepComparison {
     /// As the learner spelled it.
     pub name: String,

@@ -10,10 +10,9 @@ use ndarray::{Array2, ArrayView2, Axis, Zip};
 
 use super::answer::Gradient;
 use super::draft::{Activation, Draft};
-use super::packing::Block;
 use super::rounding::{Rounding, norm};
-use crate::model::Parameters;
 use crate::model::cost::{Layers, sigmoid_slope};
+use crate::model::{Block, Parameters};
 
 /// Most drafts fail within this many entries of some block, so all blocks get a glance first.
 const GLANCE: usize = 16;

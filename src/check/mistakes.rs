@@ -3,7 +3,7 @@
 use std::f64::consts::LN_10;
 
 use super::draft::{Activation, Draft};
-use super::packing::Block::{self, B1, B2, W1, W2};
+use crate::model::Block::{self, B1, B2, W1, W2};
 use crate::model::Decoder;
 
 /// One way of making a mistake.

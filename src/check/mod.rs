@@ -23,17 +23,17 @@ mod search;
 mod workspace;
 
 use serde::Serialize;
+use tsify::Tsify;
 
 pub use comparison::{BlockComparison, CostComparison, StepComparison};
-pub use packing::Block;
 pub use problem::test_problem;
-pub use report::{Finding, Report, Verdict};
-pub use workspace::is_workspace;
+pub use report::{CheckReport, Finding, Verdict};
 
 use crate::formats::Variable;
+use crate::model::other_layer_size;
 use explanation::{Explanation, explain};
 use mistakes::{Mistake, known_mistakes};
-use reading::{hidden_size, readings};
+use reading::readings;
 use report::report;
 use workspace::{SavedGradient, Workspace};
 
@@ -77,7 +77,7 @@ pub enum Error {
 }
 
 /// A remark that does not change the verdict.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Tsify)]
 pub struct Note {
     pub id: &'static str,
     pub text: String,
@@ -92,7 +92,7 @@ impl Note {
     }
 }
 
-pub fn check(variables: &[Variable]) -> Result<Report, Error> {
+pub fn check(variables: &[Variable]) -> Result<CheckReport, Error> {
     let workspace = Workspace::new(variables)?;
     let mistakes = known_mistakes();
     let fresh = (workspace.theta.as_deref()).map(|theta| explain_at(&workspace, theta, &mistakes));
@@ -119,14 +119,16 @@ fn conclude(
     workspace: &Workspace,
     explanation: &Explanation,
     mistakes: &[Mistake],
-) -> Result<Report, Error> {
+) -> Result<CheckReport, Error> {
     if explanation.in_cost.is_none() && workspace.lambda.is_none() && workspace.sparsity.is_some() {
         return Err(Error::Missing(vec!["lambda"]));
     }
     if let (None, Some(SavedGradient::Whole(all))) = (&explanation.in_gradient, &workspace.gradient)
     {
         let shape = explanation.reading.shape;
-        if let Some(hidden) = hidden_size(all.len(), shape.visible).filter(|&h| h != shape.hidden) {
+        if let Some(hidden) =
+            other_layer_size(all.len(), shape.visible).filter(|&h| h != shape.hidden)
+        {
             return Err(Error::GradientOfOtherNetwork(hidden));
         }
     }
@@ -138,7 +140,7 @@ fn check_after_training(
     workspace: &Workspace,
     trained: &[f64],
     mistakes: &[Mistake],
-) -> Result<Report, Error> {
+) -> Result<CheckReport, Error> {
     let explanation = explain_at(workspace, trained, mistakes)?;
     let mut result = match (&explanation.in_cost, &explanation.in_gradient) {
         (None, _) => return Err(Error::StaleCost),

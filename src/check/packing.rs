@@ -2,60 +2,18 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
-
-use crate::model::Shape;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Block {
-    W1,
-    W2,
-    #[serde(rename = "b1")]
-    B1,
-    #[serde(rename = "b2")]
-    B2,
-}
-
-impl Block {
-    /// In the order of θ, which is also that of `block as usize`.
-    pub const ALL: [Block; 4] = [Block::W1, Block::W2, Block::B1, Block::B2];
-
-    pub fn name(self) -> &'static str {
-        ["W1", "W2", "b1", "b2"][self as usize]
-    }
-
-    pub fn is_bias(self) -> bool {
-        matches!(self, Block::B1 | Block::B2)
-    }
-
-    /// Rows and columns.
-    pub fn size(self, shape: Shape) -> (usize, usize) {
-        let (v, h) = (shape.visible, shape.hidden);
-        [(h, v), (v, h), (h, 1), (v, 1)][self as usize]
-    }
-}
-
-/// How a matrix is unrolled: by columns in MATLAB, by rows in NumPy.
-pub type Layout = crate::formats::Order;
-
-impl Layout {
-    pub(super) fn other(self) -> Self {
-        match self {
-            Layout::Columns => Layout::Rows,
-            Layout::Rows => Layout::Columns,
-        }
-    }
-}
+use crate::data::Order;
+use crate::model::{Block, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Packing {
     pub order: [Block; 4],
     /// For each of [`Block::ALL`].
-    pub layouts: [Layout; 4],
+    pub layouts: [Order; 4],
 }
 
 impl Packing {
-    pub fn standard(layout: Layout) -> Self {
+    pub fn standard(layout: Order) -> Self {
         Self {
             order: Block::ALL,
             layouts: [layout; 4],
@@ -82,8 +40,8 @@ impl Packing {
     ) -> impl Iterator<Item = usize> {
         let layout = self.layouts[block as usize];
         (0..rows * columns).map(move |index| match layout {
-            Layout::Columns => index,
-            Layout::Rows => index % rows * columns + index / rows,
+            Order::Columns => index,
+            Order::Rows => index % rows * columns + index / rows,
         })
     }
 

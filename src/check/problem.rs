@@ -8,11 +8,7 @@ use crate::model::{Decoder, Shape};
 use crate::random::{Stream, generator};
 
 // Three different sizes, so that no transposed or misplaced block fits by accident.
-const SHAPE: Shape = Shape {
-    visible: 12,
-    hidden: 5,
-    decoder: Decoder::Sigmoid,
-};
+const SHAPE: Shape = Shape::new(12, 5, Decoder::Sigmoid);
 const EXAMPLES: usize = 7;
 
 /// The exercise's variables, short of `cost` and `grad`. Every array is a matrix, as in MATLAB.

@@ -4,10 +4,10 @@
 use ndarray::{ArrayView2, s};
 
 use super::Error;
-use super::packing::Layout;
 use super::workspace::Workspace;
+use crate::data::Order;
 use crate::formats::Variable;
-use crate::model::{Decoder, Shape};
+use crate::model::{Decoder, Shape, other_layer_size};
 
 /// Multiply-adds in one matrix product, v·h·m. The digits, 784·196·10,000, stay below it.
 const MAX_WORK: f64 = 2e9;
@@ -21,7 +21,7 @@ pub struct Reading<'a> {
     /// As the learner saved it.
     pub theta: &'a [f64],
     pub shape: Shape,
-    pub layout: Layout,
+    pub layout: Order,
     /// A matrix.
     pub data: &'a Variable,
     pub examples_in_rows: bool,
@@ -62,7 +62,7 @@ pub fn readings<'a>(
             for examples_in_rows in [false, true] {
                 let x = examples_of(data, examples_in_rows);
                 let visible = x.nrows();
-                let Some(hidden) = hidden_size(theta.len(), visible) else {
+                let Some(hidden) = other_layer_size(theta.len(), visible) else {
                     continue;
                 };
                 all.extend(
@@ -121,10 +121,4 @@ fn examples_of(data: &Variable, in_rows: bool) -> ArrayView2<'_, f64> {
 pub fn has_stated_sizes(workspace: &Workspace, shape: Shape) -> bool {
     workspace.visible.is_none_or(|v| v == shape.visible as f64)
         && workspace.hidden.is_none_or(|h| h == shape.hidden as f64)
-}
-
-/// The h for which θ has this many entries, 2vh + h + v.
-pub fn hidden_size(entries: usize, visible: usize) -> Option<usize> {
-    let (rest, per_unit) = (entries.checked_sub(visible)?, 2 * visible + 1);
-    (rest > 0 && rest.is_multiple_of(per_unit)).then_some(rest / per_unit)
 }

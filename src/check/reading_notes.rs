@@ -2,11 +2,11 @@
 
 use super::Note;
 use super::explanation::Explanation;
-use super::packing::{Block, Layout};
 use super::reading::has_stated_sizes;
 use super::rounding::Rounding;
 use super::workspace::{SavedGradient, Workspace};
-use crate::model::Decoder;
+use crate::data::Order;
+use crate::model::{Block, Decoder};
 
 pub fn reading_notes(workspace: &Workspace, explanation: &Explanation) -> Vec<Note> {
     let mut notes = Vec::new();
@@ -16,7 +16,7 @@ pub fn reading_notes(workspace: &Workspace, explanation: &Explanation) -> Vec<No
     let (name, shape, count) = (&reading.data.name, reading.shape, reading.count);
 
     note(
-        reading.layout == Layout::Rows,
+        reading.layout == Order::Rows,
         "row-major",
         "θ is laid out row by row, as NumPy's reshape does. That is fine, as long as you draw the filters the same way.",
     );

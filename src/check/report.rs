@@ -1,6 +1,7 @@
 //! What the checker tells a learner.
 
 use serde::Serialize;
+use tsify::Tsify;
 
 use super::answer::Gradient;
 use super::blind_spots::Probe;
@@ -9,16 +10,16 @@ use super::comparison::{
 };
 use super::explanation::{Explanation, right_draft, with_replicas};
 use super::mistakes::Mistake;
-use super::packing::{Block, Layout};
 use super::patch_notes::patch_notes;
 use super::reading_notes::reading_notes;
 use super::rounding::relative_error;
 use super::workspace::Workspace;
 use super::{Error, Note};
+use crate::data::Order;
 use crate::model::cost::evaluate;
-use crate::model::{Penalties, Shape};
+use crate::model::{Block, Penalties, Shape};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Right,
@@ -26,8 +27,9 @@ pub enum Verdict {
 }
 
 /// A mistake that reproduces the learner's numbers.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
 pub struct Finding {
     pub id: &'static str,
     /// What the cost does wrong, if the mistake is made there.
@@ -38,9 +40,9 @@ pub struct Finding {
     pub step: &'static str,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct Report {
+pub struct CheckReport {
     pub verdict: Verdict,
     /// The ids of `findings`.
     pub mistakes: Vec<&'static str>,
@@ -55,7 +57,7 @@ pub struct Report {
     pub notes: Vec<Note>,
     pub shape: Shape,
     pub examples: usize,
-    pub layout: Layout,
+    pub layout: Order,
     pub penalties: Penalties,
 }
 
@@ -63,7 +65,7 @@ pub fn report(
     workspace: &Workspace,
     explanation: &Explanation,
     mistakes: &[Mistake],
-) -> Result<Report, Error> {
+) -> Result<CheckReport, Error> {
     let Explanation {
         reading, rounding, ..
     } = *explanation;
@@ -84,7 +86,7 @@ pub fn report(
     {
         return Err(Error::Saturated);
     }
-    if !ours.cost.total().is_finite() {
+    if !ours.cost.total.is_finite() {
         return Err(Error::NotFinite("the right cost for this θ".into()));
     }
 
@@ -135,7 +137,7 @@ pub fn report(
     let mut notes = reading_notes(workspace, explanation);
     let settings = workspace.lambda.and(workspace.sparsity).map(|_| penalties);
     notes.extend(patch_notes(reading.all_examples(), shape.decoder, settings));
-    Ok(Report {
+    Ok(CheckReport {
         verdict: if all_right {
             Verdict::Right
         } else {
@@ -148,8 +150,8 @@ pub fn report(
         cost: CostComparison {
             right: cost_right,
             theirs: workspace.cost,
-            ours: ours.cost.total(),
-            relative_error: relative_error([(workspace.cost, ours.cost.total())]),
+            ours: ours.cost.total,
+            relative_error: relative_error([(workspace.cost, ours.cost.total)]),
         },
         blocks,
         // Beside a right answer, a step that differs is only left over from earlier work.

@@ -1,32 +1,11 @@
 //! Finds the exercise's variables among all that a learner saved.
 
 use super::Error;
-use super::packing::{Block, Layout};
 use super::rounding::Rounding;
+use crate::data::Order;
 use crate::formats::{Precision, Variable};
-use crate::model::Penalties;
-
-// Names are compared in lower case and without underscores, and the first that is there wins.
-// A capital must be one: `J` is a cost, but `j` is left over from a loop.
-const THETA: &[&str] = &["theta"];
-const TRAINED_THETA: &[&str] = &["opttheta", "thetaopt"];
-const DATA: &[&str] = &["patches", "data", "x", "images", "inputs"];
-const COST: &[&str] = &["cost", "J", "loss"];
-const GRADIENT: &[&str] = &["grad", "gradient", "grads", "gradients", "thetagrad"];
-const VISIBLE: &[&str] = &["visiblesize", "nvisible", "numvisible", "inputsize"];
-const HIDDEN: &[&str] = &["hiddensize", "nhidden", "numhidden"];
-const LAMBDA: &[&str] = &[
-    "lambda",
-    "lam",
-    "lamb",
-    "lambd",
-    "lamda",
-    "lmbda",
-    "lmbd",
-    "weightdecay",
-];
-const RHO: &[&str] = &["sparsityparam", "rho", "sparsitytarget", "sparsity"];
-const BETA: &[&str] = &["beta", "sparsityweight"];
+use crate::intake::names::{self, *};
+use crate::model::{Block, Penalties};
 
 /// The learner's gradient, as one vector or as whichever blocks they have written.
 #[derive(Clone)]
@@ -51,20 +30,9 @@ pub struct Workspace<'a> {
     /// ρ and β.
     pub sparsity: Option<(f64, f64)>,
     /// How the learner's language unrolls a matrix. Only NumPy has vectors with one axis.
-    pub layout: Layout,
+    pub layout: Order,
     /// The allowances to try, the strictest first.
     pub roundings: &'static [Rounding],
-}
-
-/// Whether variables of these names were saved to be checked. Any two of weights, a cost and a
-/// gradient show that, and the checker then asks for what is missing.
-pub fn is_workspace(saved: &[&str]) -> bool {
-    let has_one = |name: &str| saved.iter().any(|spelling| is_spelling(spelling, name));
-    let has = |names: &[&str]| names.iter().any(|name| has_one(name));
-    let weights = has(THETA) || has(TRAINED_THETA) || has_one("w1");
-    let mut block_names = Block::ALL.into_iter().flat_map(gradient_names);
-    let gradient = has(GRADIENT) || block_names.any(|name| has_one(&name));
-    u8::from(weights) + u8::from(has(COST)) + u8::from(gradient) >= 2
 }
 
 impl<'a> Workspace<'a> {
@@ -72,7 +40,7 @@ impl<'a> Workspace<'a> {
         let theta = find_theta(variables, THETA);
         let trained = find_theta(variables, TRAINED_THETA);
         let blocks: Option<Vec<_>> = (Block::ALL.iter())
-            .map(|block| find(variables, &[&block.name().to_lowercase()]))
+            .map(|block| find(variables, &names::of_block(*block)))
             .collect();
         let weights = theta.map(|theta| vec![theta]).or(blocks);
         let mut data: Vec<_> = named(variables, DATA)
@@ -109,13 +77,13 @@ impl<'a> Workspace<'a> {
         }
         let one_axis = inputs().any(|input| input.values.ndim() == 1) || cost.values.ndim() == 0;
         let layout = if one_axis {
-            Layout::Rows
+            Order::Rows
         } else {
-            Layout::Columns
+            Order::Columns
         };
 
         let whole = find(variables, GRADIENT);
-        let parts = Block::ALL.map(|block| gradient_block(variables, block));
+        let parts = Block::ALL.map(|block| find(variables, &names::of_gradient(block)));
         let outputs = whole.map_or(parts.into_iter().flatten().collect(), |whole| vec![whole]);
         let roundings: &[_] = if fits_single(cost) || outputs.iter().any(|v| fits_single(v)) {
             &[Rounding::SINGLE]
@@ -167,27 +135,26 @@ impl<'a> Workspace<'a> {
     }
 }
 
-pub fn find<'a>(variables: &'a [Variable], names: &[&str]) -> Option<&'a Variable> {
+pub fn find<'a>(variables: &'a [Variable], names: &[impl AsRef<str>]) -> Option<&'a Variable> {
     named(variables, names).next()
 }
 
-pub fn unroll(variable: &Variable, layout: Layout) -> Vec<f64> {
+pub fn unroll(variable: &Variable, layout: Order) -> Vec<f64> {
     match layout {
-        Layout::Columns => variable.values.t().iter().copied().collect(),
-        Layout::Rows => variable.values.iter().copied().collect(),
+        Order::Columns => variable.values.t().iter().copied().collect(),
+        Order::Rows => variable.values.iter().copied().collect(),
     }
 }
 
-fn named<'a>(variables: &'a [Variable], names: &[&str]) -> impl Iterator<Item = &'a Variable> {
+fn named<'a>(
+    variables: &'a [Variable],
+    names: &[impl AsRef<str>],
+) -> impl Iterator<Item = &'a Variable> {
     names.iter().flat_map(move |name| {
         (variables.iter()).filter(move |variable| {
-            !variable.values.is_empty() && is_spelling(&variable.name, name)
+            !variable.values.is_empty() && is_spelling(&variable.name, name.as_ref())
         })
     })
-}
-
-fn is_spelling(spelling: &str, name: &str) -> bool {
-    spelling == name || spelling.replace('_', "").to_lowercase() == name
 }
 
 fn find_theta<'a>(variables: &'a [Variable], names: &[&str]) -> Option<&'a Variable> {
@@ -201,22 +168,6 @@ fn number(variables: &[Variable], names: &[&str]) -> Option<f64> {
 
 fn is_finite(variable: &Variable) -> bool {
     variable.values.iter().all(|value| value.is_finite())
-}
-
-fn gradient_names(block: Block) -> [String; 3] {
-    let name = block.name().to_lowercase();
-    [
-        format!("{name}grad"),
-        format!("grad{name}"),
-        format!("d{name}"),
-    ]
-}
-
-fn gradient_block(variables: &[Variable], block: Block) -> Option<&Variable> {
-    find(
-        variables,
-        &gradient_names(block).each_ref().map(String::as_str),
-    )
 }
 
 /// A result that was computed in single precision stays a valid `f32` when it is stored as `f64`.

@@ -1,11 +1,25 @@
-//! From photographs to training examples: reduce, whiten, cut patches, normalise.
+//! From a [`Source`] to the [`Dataset`] that training sees. Start reading at [`prepare()`].
 //!
-//! A picture is an `Array3<f32>` indexed by channel, row and column. Examples lie in a flat slice,
-//! one after another. Statistics are gathered block by block, so no step needs them all at once.
+//! The planes of a picture are an `Array3<f32>` indexed by channel, row and column. Statistics are
+//! gathered block by block, so no step needs all the examples at once.
 
+mod examples;
+mod fingerprint;
 pub mod normalise;
 pub mod patches;
 pub mod picture;
+mod preparation;
+mod prepare;
+mod source;
 pub mod spectrum;
 pub mod steepness;
+mod tile;
 pub mod zca;
+
+pub use examples::Examples;
+pub use fingerprint::Fingerprint;
+pub use picture::Picture;
+pub use preparation::{Preparation, Scaling};
+pub use prepare::{Dataset, PrepareOptions, prepare, prepare_picture, prepare_with};
+pub use source::{Provenance, Source};
+pub use tile::{Order, Tile, square};

@@ -1,8 +1,10 @@
-//! Patches from random pictures at random places.
+//! Patches from pictures: at random places for training, or on a grid.
 
 use ndarray::{ArrayView3, s};
 use rand::RngExt;
 
+use super::{Examples, Picture};
+use crate::error::{Result, ensure, error};
 use crate::random::Generator;
 
 /// Whitening wraps round the border, which leaves false edges there.
@@ -14,6 +16,53 @@ pub struct Place {
     pub picture: u32,
     pub row: u32,
     pub column: u32,
+}
+
+/// Fills `examples`. The pictures are visited in turn, so only one is ever copied.
+pub(super) fn cut_at_random(
+    pictures: &[Picture],
+    side: usize,
+    random: &mut Generator,
+    examples: &mut Examples,
+) -> Result<()> {
+    let sizes: Vec<_> = pictures.iter().map(|one| (one.height, one.width)).collect();
+    let places = draw_places(&sizes, side, examples.count, random)
+        .ok_or_else(|| error!("No image is as large as a patch of {side}×{side} pixels."))?;
+    let mut by_picture = vec![Vec::new(); pictures.len()];
+    for (position, place) in places.into_iter().enumerate() {
+        by_picture[place.picture as usize].push((position, place));
+    }
+    for (picture, places) in pictures.iter().zip(by_picture) {
+        cut_into(picture, places, side, examples);
+    }
+    Ok(())
+}
+
+/// The patches whose corners lie `stride` pixels apart, row by row, and the number in a row.
+pub fn cut_grid(picture: &Picture, side: usize, stride: usize) -> Result<(Examples, usize)> {
+    picture.check()?;
+    ensure!(side > 0 && stride > 0, "A side or a stride cannot be 0.");
+    ensure!(
+        picture.width.min(picture.height) >= side,
+        "This photograph is smaller than one patch."
+    );
+    let [columns, rows] = [picture.width, picture.height].map(|all| (all - side) / stride + 1);
+    let mut examples = Examples::zeros(side * side * picture.channels, columns * rows)?;
+    let places = (0..columns * rows).map(|at| Place {
+        picture: 0,
+        row: (at / columns * stride) as u32,
+        column: (at % columns * stride) as u32,
+    });
+    cut_into(picture, places.enumerate().collect(), side, &mut examples);
+    Ok((examples, columns))
+}
+
+fn cut_into(picture: &Picture, places: Vec<(usize, Place)>, side: usize, examples: &mut Examples) {
+    let (planes, mut example) = (picture.planes(), vec![0.0; examples.visible]);
+    for (position, place) in places {
+        cut(planes.view(), place, side, &mut example);
+        examples.values.set(position * example.len(), &example);
+    }
 }
 
 /// Draws `count` places for patches of `side` pixels, in pictures of these heights and widths.

@@ -1,8 +1,69 @@
-//! The colour and size of a picture.
+//! A picture, and changing its colour and size.
 
 use jpeg_decoder::{Decoder, Error};
-use ndarray::{Array2, Array3, ArrayView2, Axis, Zip};
+use ndarray::{Array, Array2, Array3, ArrayView2, Axis, Dimension, Zip};
 use resize::px::Gray;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::Floats;
+use crate::error::ensure;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Picture {
+    pub name: String,
+    pub width: usize,
+    pub height: usize,
+    #[tsify(type = "1 | 3")]
+    pub channels: usize,
+    /// One channel after another, each row by row. A photograph's values lie in [0, 1].
+    pub pixels: Floats,
+    /// Whether its spectrum is flat already, as in the exercise's IMAGES.mat.
+    pub whitened: bool,
+}
+
+impl Picture {
+    pub fn from_planes(name: &str, planes: Array3<f32>, whitened: bool) -> Self {
+        let (channels, height, width) = planes.dim();
+        Self {
+            name: name.into(),
+            width,
+            height,
+            channels,
+            pixels: into_rows(planes).into(),
+            whitened,
+        }
+    }
+
+    pub(crate) fn check(&self) -> crate::Result<()> {
+        let (width, height, length) = (self.width, self.height, self.pixels.len());
+        let expected = width.saturating_mul(height).saturating_mul(self.channels);
+        ensure!(
+            length > 0 && length == expected && [1, 3].contains(&self.channels),
+            "An image of {width}×{height} pixels cannot have {length} values."
+        );
+        Ok(())
+    }
+
+    pub(crate) fn planes(&self) -> Array3<f32> {
+        let shape = (self.channels, self.height, self.width);
+        Array3::from_shape_vec(shape, self.pixels.all().into_owned()).expect("a checked picture")
+    }
+}
+
+/// The values with the last index running fastest. Most arrays are so already, and are not copied.
+pub(crate) fn into_rows<D: Dimension>(values: Array<f32, D>) -> Vec<f32> {
+    if !values.is_standard_layout() {
+        let mut rows = Vec::with_capacity(values.len());
+        values.iter().for_each(|&value| rows.push(value));
+        return rows;
+    }
+    let length = values.len();
+    let (mut rows, start) = values.into_raw_vec_and_offset();
+    rows.drain(..start.unwrap_or(0));
+    rows.truncate(length);
+    rows
+}
 
 /// Reads a bundled scene as RGB in [0, 1].
 ///

@@ -3,6 +3,12 @@
 use nalgebra::DMatrix;
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2, Axis, s};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::Examples;
+use crate::error::{Result, ensure};
+use crate::floats::doubles;
 
 /// Added to each eigenvalue, so that directions which hold only noise are not magnified.
 const EPSILON: f64 = 0.1;
@@ -10,7 +16,7 @@ const EPSILON: f64 = 0.1;
 const BAND: usize = 96;
 
 /// Gathers the mean and covariance of examples.
-pub struct Moments {
+pub struct Covariance {
     /// A guess at the mean. Products about it lose nothing to cancellation in f32.
     origin: Option<Array1<f32>>,
     sum: Array1<f64>,
@@ -18,7 +24,7 @@ pub struct Moments {
     count: usize,
 }
 
-impl Moments {
+impl Covariance {
     pub fn new(visible: usize) -> Self {
         Self {
             origin: None,
@@ -66,22 +72,45 @@ impl Moments {
             (gains[k] * eigen.eigenvectors[(i, k)]) as f32
         });
         Some(Zca {
-            mean: self.origin?.mapv(f64::from) + shift,
-            matrix: half.t().dot(&half),
+            mean: (self.origin?.mapv(f64::from) + shift).to_vec(),
+            matrix: half.t().dot(&half).into_iter().map(f64::from).collect(),
         })
     }
 }
 
+/// Takes an example x to `matrix` · (x − `mean`).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Zca {
-    pub mean: Array1<f64>,
+    #[serde(with = "doubles")]
+    #[tsify(type = "Float64Array")]
+    pub mean: Vec<f64>,
     /// Symmetric, v×v.
-    pub matrix: Array2<f32>,
+    #[serde(with = "doubles")]
+    #[tsify(type = "Float64Array")]
+    pub matrix: Vec<f64>,
 }
 
 impl Zca {
-    /// Replaces each row x of `block` by ZCA (x − mean).
-    pub fn apply(&self, mut block: ArrayViewMut2<f32>) {
-        let centred = &block - &self.mean.mapv(|value| value as f32);
-        general_mat_mul(1.0, &centred, &self.matrix, 0.0, &mut block);
+    /// The matrix, if it is for examples of `visible` values.
+    pub fn matrix_for(&self, visible: usize) -> Result<Array2<f32>> {
+        let own = self.mean.len();
+        ensure!(
+            own == visible && Some(self.matrix.len()) == own.checked_mul(own),
+            "The model's whitening is for examples of {own} values, but these have {visible}."
+        );
+        let entry = |(row, column)| self.matrix[row * own + column] as f32;
+        Ok(Array2::from_shape_fn((own, own), entry))
+    }
+
+    pub(super) fn apply(&self, examples: &mut Examples) -> Result<()> {
+        let visible = examples.visible;
+        let matrix = self.matrix_for(visible)?;
+        let mean = Array1::from_iter(self.mean.iter().map(|&value| value as f32));
+        examples.update(|block| {
+            let shape = (block.len() / visible, visible);
+            let mut rows = ArrayViewMut2::from_shape(shape, block).expect("whole examples");
+            general_mat_mul(1.0, &(&rows - &mean), &matrix, 0.0, &mut rows);
+        });
+        Ok(())
     }
 }

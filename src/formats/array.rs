@@ -1,7 +1,10 @@
 //! What the array formats are read into.
 
 use ndarray::{ArrayD, ShapeBuilder};
-use serde::{Deserialize, Serialize};
+
+use crate::data::Order;
+use crate::error::{Result, ensure, error};
+use crate::text::first_not_finite;
 
 /// How precisely a file stored its numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,17 +12,6 @@ pub enum Precision {
     Integer,
     Single,
     Double,
-}
-
-/// How a matrix or a picture is unrolled.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Order {
-    /// The first index runs fastest, as in MATLAB.
-    Columns,
-    /// The last index runs fastest, as in NumPy.
-    #[default]
-    Rows,
 }
 
 /// A named numeric array, indexed as in the program that saved it.
@@ -31,7 +23,7 @@ pub struct Variable {
 }
 
 /// A named line of text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Text {
     pub name: String,
     pub value: String,
@@ -59,6 +51,15 @@ pub struct StoredArray {
 impl StoredArray {
     pub fn shape(&self) -> &[usize] {
         &self.shape
+    }
+
+    pub fn size(&self) -> usize {
+        self.shape.iter().product()
+    }
+
+    /// The number of axes longer than 1: 0 for a number, 1 for a vector.
+    pub fn rank(&self) -> usize {
+        self.shape.iter().filter(|&&side| side > 1).count()
     }
 
     pub fn to_singles(&self) -> ArrayD<f32> {
@@ -110,5 +111,36 @@ impl Arrays {
 
     pub fn named(&self, name: &str) -> Option<&StoredArray> {
         self.arrays.iter().find(|array| array.name == name)
+    }
+
+    pub fn text(&self, name: &str) -> Option<&str> {
+        (self.texts.iter().find(|text| text.name == name)).map(|text| &*text.value)
+    }
+
+    /// The values of an array, column by column, which must be finite.
+    pub fn all_numbers(&self, name: &str) -> Result<Vec<f64>> {
+        let array = self
+            .named(name)
+            .ok_or_else(|| error!("{name} is missing"))?;
+        let values: Vec<f64> = array.to_variable().values.t().iter().copied().collect();
+        let name = if name.is_empty() { "the array" } else { name };
+        match first_not_finite(&values) {
+            Some((at, value)) => Err(error!("entry {} of {name} is {value}", at + 1)),
+            None => Ok(values),
+        }
+    }
+
+    /// The same, if there are `count` of them.
+    pub fn numbers(&self, name: &str, count: usize) -> Result<Vec<f64>> {
+        let size = self.named(name).map_or(count, StoredArray::size);
+        ensure!(
+            size == count,
+            "{name} holds {size} values where {count} belong"
+        );
+        self.all_numbers(name)
+    }
+
+    pub fn number(&self, name: &str) -> Result<f64> {
+        Ok(self.numbers(name, 1)?[0])
     }
 }

@@ -6,7 +6,7 @@ use super::limits::{MAX_FILE_BYTES, MAX_NUMBERS, MAX_PIXELS, MAX_UNPACKED_BYTES}
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     #[error("the file is empty")]
     Empty,
@@ -28,16 +28,13 @@ pub enum Error {
     /// A picture that a browser may be able to decode, with the name of its format.
     #[error("this {0} picture cannot be decoded here, so save it as JPEG or PNG")]
     ForeignPicture(&'static str),
-    /// Only from a build without `all-formats`, with the name of the format.
-    #[error("the reader for {0} could not be downloaded, so try again when you are online")]
-    ReaderAbsent(&'static str),
     #[error(
         "this is not a picture, a MAT, NumPy, IDX or HDF5 file, Octave text or a table of numbers"
     )]
     Unknown,
-    /// What is wrong with a table, and where.
+    /// What is wrong, and where.
     #[error("{0}")]
-    Table(String),
+    Invalid(String),
 }
 
 impl Error {
@@ -52,5 +49,11 @@ impl From<io::Error> for Error {
             io::ErrorKind::UnexpectedEof => Self::Incomplete,
             _ => Self::damaged(error),
         }
+    }
+}
+
+impl From<Error> for crate::Error {
+    fn from(error: Error) -> Self {
+        Self(error.to_string())
     }
 }

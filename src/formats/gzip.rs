@@ -4,10 +4,7 @@ use std::io::{self, Read};
 
 use flate2::bufread::MultiGzDecoder;
 
-use super::{
-    Result,
-    limits::{Budget, MAX_UNPACKED_BYTES},
-};
+use super::{Result, budget::Budget, limits::MAX_UNPACKED_BYTES};
 
 pub(super) const MAGIC: &[u8] = b"\x1f\x8b";
 

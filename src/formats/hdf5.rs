@@ -6,7 +6,7 @@ use super::{
     Arrays, Error, Order, Precision, Result, StoredArray, Text,
     array::Numbers,
     binary::{Element, Endian},
-    limits::Budget,
+    budget::Budget,
 };
 
 pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {

@@ -3,7 +3,7 @@
 use super::{
     Arrays, Error, Order, Result, StoredArray,
     binary::{Element, Endian, take},
-    limits::Budget,
+    budget::Budget,
 };
 
 fn header(bytes: &[u8]) -> Option<(Element, u8)> {

@@ -3,9 +3,9 @@
 
 mod array;
 mod binary;
+mod budget;
 mod error;
 mod gzip;
-#[cfg(feature = "all-formats")]
 mod hdf5;
 mod idx;
 mod jpeg;
@@ -15,15 +15,17 @@ pub mod npy;
 pub mod npz;
 mod octave;
 pub mod picture;
-#[cfg(feature = "all-formats")]
 mod rare_tiff;
+mod raster;
 mod recognise;
 mod table;
 
-pub use array::{Arrays, Order, Precision, StoredArray, Text, Variable};
+use crate::data::Order;
+pub use array::{Arrays, Precision, StoredArray, Text, Variable};
+use budget::Budget;
 pub use error::{Error, Result};
-use limits::{Budget, MAX_FILE_BYTES};
-use picture::Raster;
+use limits::MAX_FILE_BYTES;
+pub use raster::{Orientation, Raster, Samples};
 use recognise::{Format, recognise};
 
 #[derive(Debug)]
@@ -39,15 +41,37 @@ pub fn read(bytes: &[u8]) -> Result<Contents> {
     read_within(bytes, 0, &mut Budget::default())
 }
 
-/// The numeric arrays of a file in any array format. One that has no names gives a single array,
-/// whose name is empty.
-pub fn read_variables(bytes: &[u8]) -> Result<Vec<Variable>> {
-    match read(bytes)? {
-        Contents::Arrays(found) => Ok(found.arrays.iter().map(StoredArray::to_variable).collect()),
-        Contents::Picture(_) => Err(Error::Unsupported(
-            "this is a picture, not a file of arrays",
-        )),
+/// What a file holds, or why it cannot be read, and a checksum to know it again by.
+pub struct File {
+    pub checksum: u32,
+    pub contents: Result<Contents>,
+}
+
+impl File {
+    pub fn parse(bytes: &[u8]) -> Self {
+        let (checksum, contents) = (xxhash_rust::xxh32::xxh32(bytes, 0), read(bytes));
+        Self { checksum, contents }
     }
+}
+
+impl Contents {
+    /// The numeric arrays. A format that has no names gives a single one, whose name is empty.
+    pub fn into_variables(self) -> Result<Vec<Variable>> {
+        match self {
+            Self::Arrays(found) => Ok(found
+                .arrays
+                .into_iter()
+                .map(|one| one.to_variable())
+                .collect()),
+            Self::Picture(_) => Err(Error::Unsupported(
+                "this is a picture, not a file of arrays",
+            )),
+        }
+    }
+}
+
+pub fn read_variables(bytes: &[u8]) -> Result<Vec<Variable>> {
+    read(bytes)?.into_variables()
 }
 
 /// Some servers gzip a .gz file again. More layers than that are a file that unpacks to itself.
@@ -65,10 +89,7 @@ fn read_within(bytes: &[u8], gzip_layers: usize, budget: &mut Budget) -> Result<
         Format::Npy => npy::read(bytes, budget),
         Format::Npz => npz::read(bytes, budget),
         Format::Mat => mat::read(bytes, budget),
-        #[cfg(feature = "all-formats")]
         Format::Hdf5 => hdf5::read(bytes, budget),
-        #[cfg(not(feature = "all-formats"))]
-        Format::Hdf5 => Err(Error::ReaderAbsent("MAT v7.3 and HDF5")),
         Format::Idx => idx::read(bytes, budget),
         Format::Octave => octave::read(bytes, budget),
         Format::Table => table::read(bytes, budget),

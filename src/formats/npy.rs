@@ -3,7 +3,7 @@
 use super::{
     Arrays, Error, Order, Precision, Result, StoredArray, Text, Variable,
     binary::{Element, Endian, take},
-    limits::Budget,
+    budget::Budget,
 };
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";

@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use flate2::bufread::DeflateDecoder;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveWriter};
 
-use super::{Arrays, Error, Result, Text, Variable, limits::Budget, npy};
+use super::{Arrays, Error, Result, Text, Variable, budget::Budget, npy};
 
 pub(super) const MAGIC: &[u8] = b"PK\x03\x04";
 
@@ -53,11 +53,7 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
     Ok(found)
 }
 
-pub fn write(variables: &[Variable]) -> Vec<u8> {
-    write_with_texts(variables, &[])
-}
-
-pub fn write_with_texts(variables: &[Variable], texts: &[Text]) -> Vec<u8> {
+pub fn write(variables: &[Variable], texts: &[Text]) -> Vec<u8> {
     let texts = texts
         .iter()
         .map(|text| (&text.name, npy::write_text(&text.value)));

@@ -5,7 +5,7 @@
 
 use super::{
     Arrays, Error, Order, Precision, Result, StoredArray, Text, array::Numbers, binary::take,
-    limits::Budget,
+    budget::Budget,
 };
 
 pub(super) fn recognises(bytes: &[u8]) -> bool {

@@ -2,40 +2,14 @@
 
 use std::io::Cursor;
 
-pub use image::metadata::Orientation;
 use image::{
     ExtendedColorType, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader,
     codecs::png::PngEncoder,
 };
 
-#[cfg(feature = "all-formats")]
-use super::rare_tiff;
-use super::{
-    Error, Result, jpeg,
-    limits::{Budget, require_pixels},
-};
-
-#[derive(Debug)]
-pub enum Samples {
-    Bytes(Vec<u8>),
-    Words(Vec<u16>),
-    Floats(Vec<f32>),
-}
-
-/// A picture at full size, as its file stored it.
-#[derive(Debug)]
-pub struct Raster {
-    pub width: usize,
-    pub height: usize,
-    /// Grey, grey and alpha, RGB or RGBA: 1 to 4.
-    pub channels: usize,
-    /// Row by row, with the channels of a pixel together.
-    pub samples: Samples,
-    /// What turns it upright.
-    pub orientation: Orientation,
-    /// Whether this is only the first page of a TIFF.
-    pub has_more_pages: bool,
-}
+use super::budget::{Budget, require_pixels};
+use super::raster::{Orientation, Raster, Samples, require_rgba};
+use super::{Error, Result, jpeg, rare_tiff};
 
 pub(super) fn read(bytes: &[u8], format: ImageFormat, budget: &mut Budget) -> Result<Raster> {
     if format == ImageFormat::Jpeg && jpeg::is_cut_short(bytes) {
@@ -44,7 +18,6 @@ pub(super) fn read(bytes: &[u8], format: ImageFormat, budget: &mut Budget) -> Re
     let explain = |error| explain(error, format);
     let reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut decoder = match reader.into_decoder() {
-        #[cfg(feature = "all-formats")]
         Err(error @ ImageError::Unsupported(_)) if format == ImageFormat::Tiff => {
             return rare_tiff::read(bytes, budget)?.ok_or_else(|| explain(error));
         }
@@ -67,10 +40,7 @@ pub(super) fn read(bytes: &[u8], format: ImageFormat, budget: &mut Budget) -> Re
         channels: colour.channel_count().into(),
         samples: samples.map_err(explain)?,
         orientation,
-        #[cfg(feature = "all-formats")]
         has_more_pages: format == ImageFormat::Tiff && rare_tiff::has_more_pages(bytes),
-        #[cfg(not(feature = "all-formats"))]
-        has_more_pages: false,
     })
 }
 
@@ -84,9 +54,6 @@ fn explain(error: ImageError, format: ImageFormat) -> Error {
     match error {
         ImageError::IoError(error) => error.into(),
         ImageError::Limits(_) => Error::UnpacksTooLarge,
-        _ if format == ImageFormat::Tiff && !format.reading_enabled() => {
-            Error::ReaderAbsent("TIFF")
-        }
         ImageError::Unsupported(_) => Error::ForeignPicture(match format {
             ImageFormat::Tiff => "kind of TIFF",
             ImageFormat::Jpeg => "kind of JPEG",
@@ -98,9 +65,12 @@ fn explain(error: ImageError, format: ImageFormat) -> Error {
     }
 }
 
-/// A PNG of pixels that run row by row, four bytes each. Panics unless `rgba` has that length.
-pub fn write_png(rgba: &[u8], width: u32, height: u32) -> image::ImageResult<Vec<u8>> {
+/// A PNG of pixels that run row by row, four bytes each.
+pub fn write_png(rgba: &[u8], width: u32, height: u32) -> Result<Vec<u8>> {
+    require_rgba(rgba, width as usize, height as usize)?;
     let mut bytes = Vec::new();
-    PngEncoder::new(&mut bytes).write_image(rgba, width, height, ExtendedColorType::Rgba8)?;
+    PngEncoder::new(&mut bytes)
+        .write_image(rgba, width, height, ExtendedColorType::Rgba8)
+        .map_err(|error| Error::Invalid(error.to_string()))?;
     Ok(bytes)
 }

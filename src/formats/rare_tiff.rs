@@ -12,8 +12,9 @@ use tiff::{
 
 use super::{
     Error, Result,
-    limits::{Budget, MAX_UNPACKED_BYTES, require_pixels},
-    picture::{Orientation, Raster, Samples},
+    budget::{Budget, require_pixels},
+    limits::MAX_UNPACKED_BYTES,
+    raster::{Orientation, Raster, Samples},
 };
 
 type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;

@@ -1,11 +1,15 @@
-//! The points on which reading an array must decide. `lib/files/decisions.ts` puts words to them.
+//! The one table of the points on which reading must decide. It gives the menus and the flags.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tsify::Tsify;
 
-use super::Error;
-use crate::formats::Order;
+use crate::data::{Order, Scaling};
+use crate::error::{Result, ensure};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Content {
     Images,
@@ -15,7 +19,7 @@ pub enum Content {
 }
 
 /// The axis that counts examples or images.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum End {
     First,
@@ -23,7 +27,7 @@ pub enum End {
 }
 
 /// Where an example holds an index or a label instead of a pixel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Labels {
     None,
@@ -32,104 +36,143 @@ pub enum Labels {
     Both,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scaling {
-    /// Used as they are.
-    Unit,
-    /// Divided by 255.
-    Bytes,
-    /// ±3σ is mapped to [0.1, 0.9].
-    Normalise,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Whitened {
     Yes,
     No,
 }
 
-/// What the user has settled.
-#[derive(Clone, Debug, Default, Deserialize)]
+/// What the user has settled. All else is decided by rule.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, Tsify)]
+#[serde(default)]
 pub struct Choices {
+    /// Which array of a file holds the data.
+    pub variable: Option<String>,
     pub content: Option<Content>,
     pub axis: Option<End>,
     pub labels: Option<Labels>,
     pub order: Option<Order>,
     pub scaling: Option<Scaling>,
     pub whitened: Option<Whitened>,
+    /// How the matrices inside a bare θ are unrolled.
+    pub layout: Option<Order>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Decision<T> {
-    pub value: T,
-    /// What the array allows, `value` included.
-    pub among: Vec<T>,
-}
+type Words = &'static [(&'static str, &'static str)];
 
-/// The points that came up.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Decisions {
-    pub content: Option<Decision<Content>>,
-    pub axis: Option<Decision<End>>,
-    pub labels: Option<Decision<Labels>>,
-    pub order: Option<Decision<Order>>,
-    pub scaling: Option<Decision<Scaling>>,
-    pub whitened: Option<Decision<Whitened>>,
-}
+const ORDERS: Words = &[("columns", "column by column"), ("rows", "row by row")];
 
-impl super::Context<'_> {
-    pub fn content(&mut self, by_rule: Content, among: &[Content]) -> Result<Content, Error> {
-        let value = self.choices.content.unwrap_or(by_rule);
-        record(&mut self.decisions.content, value, among).ok_or(Error::Choice("content"))
+/// The name and label of each decision, and of each of its values. Arrays have their own names.
+#[rustfmt::skip]
+const TABLE: [(&str, &str, Words); 8] = [
+    ("variable", "Array", &[]),
+    ("content", "Read as", &[
+        ("images", "images to cut patches from"), ("colour", "one colour photograph"), ("examples", "ready-made examples"),
+    ]),
+    ("axis", "Counted along", &[("first", "the first axis (rows)"), ("last", "the last axis (columns)")]),
+    ("labels", "Index or label", &[
+        ("none", "none: every value is a pixel"), ("first", "before the pixels"),
+        ("last", "after the pixels"), ("both", "before and after the pixels"),
+    ]),
+    ("order", "Pixel order", ORDERS),
+    ("scaling", "Scaling", &[
+        ("unit", "used as they are"), ("bytes", "divided by 255"), ("normalise", "normalised to [0.1, 0.9]"),
+    ]),
+    ("whitened", "Whitened", &[("yes", "already whitened"), ("no", "not whitened yet")]),
+    ("layout", "Layout of θ", ORDERS),
+];
+
+impl Choices {
+    /// Refuses a value that is not in the table, as a flag or a saved model may hold.
+    pub fn from_words(words: BTreeMap<String, Option<String>>) -> Result<Self> {
+        for (name, _, values) in &TABLE[1..] {
+            let allowed: Vec<_> = values.iter().map(|(value, _)| *value).collect();
+            if let Some(Some(value)) = words.get(*name) {
+                let list = allowed.join(", ");
+                ensure!(
+                    allowed.contains(&value.as_str()),
+                    "{name} must be one of {list}, not \"{value}\"."
+                );
+            }
+        }
+        Ok(Self::deserialize(json!(words)).expect("the table allows what the fields hold"))
     }
 
-    pub fn axis(&mut self, by_rule: End, among: &[End]) -> Result<End, Error> {
-        let value = self.choices.axis.unwrap_or(by_rule);
-        record(&mut self.decisions.axis, value, among).ok_or(Error::Choice("axis"))
-    }
-
-    pub fn labels(&mut self, by_rule: Labels, among: &[Labels]) -> Result<Labels, Error> {
-        let value = self.choices.labels.unwrap_or(by_rule);
-        record(&mut self.decisions.labels, value, among).ok_or(Error::Choice("labels"))
-    }
-
-    /// Whether pictures are the transposes of what their format suggests.
-    pub fn is_transposed(&mut self) -> bool {
-        let value = self.choices.order.unwrap_or(self.order);
-        record(
-            &mut self.decisions.order,
-            value,
-            &[Order::Columns, Order::Rows],
-        );
-        value != self.order
-    }
-
-    pub fn scaling(&mut self, by_rule: Scaling) -> Scaling {
-        let value = self.choices.scaling.unwrap_or(by_rule);
-        let all = [Scaling::Unit, Scaling::Bytes, Scaling::Normalise];
-        record(&mut self.decisions.scaling, value, &all);
-        value
-    }
-
-    pub fn is_whitened(&mut self, by_rule: bool) -> bool {
-        let by_rule = if by_rule { Whitened::Yes } else { Whitened::No };
-        let value = self.choices.whitened.unwrap_or(by_rule);
-        record(
-            &mut self.decisions.whitened,
-            value,
-            &[Whitened::Yes, Whitened::No],
-        );
-        value == Whitened::Yes
+    /// These choices, and those of `earlier` where there are none.
+    pub(super) fn or(&self, earlier: &BTreeMap<String, String>) -> Result<Self> {
+        let mut words = BTreeMap::<_, Option<_>>::deserialize(json!(self)).expect("words");
+        for (name, value) in earlier {
+            (words.entry(name.clone()).or_default()).get_or_insert(value.clone());
+        }
+        Self::from_words(words)
     }
 }
 
-/// Gives the value back if it is allowed.
-fn record<T: Copy + PartialEq>(slot: &mut Option<Decision<T>>, value: T, among: &[T]) -> Option<T> {
-    let among = among.to_vec();
-    slot.insert(Decision { value, among })
-        .among
-        .contains(&value)
-        .then_some(value)
+/// A decision as it was taken. To change it, read again with an alternative as the choice `name`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Decision {
+    #[tsify(type = "keyof Choices")]
+    pub name: String,
+    pub label: String,
+    pub value: String,
+    /// What makes sense for these files, `value` included.
+    pub alternatives: Vec<Alternative>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Alternative {
+    pub value: String,
+    pub label: String,
+}
+
+impl Decision {
+    pub(super) fn new<T: Serialize>(name: &str, value: &T, among: &[T]) -> Self {
+        let alternative = |value| Alternative {
+            value: word(value),
+            label: label_of(name, value),
+        };
+        Self {
+            name: name.into(),
+            label: TABLE[place(name)].1.into(),
+            value: word(value),
+            alternatives: among.iter().map(alternative).collect(),
+        }
+    }
+
+    pub(super) fn differs_from(&self, choices: &BTreeMap<String, String>) -> bool {
+        choices
+            .get(&self.name)
+            .is_some_and(|value| *value != self.value)
+    }
+
+    /// Every decision with all of its values, none of them taken.
+    pub fn table() -> Vec<Self> {
+        let open = |(name, _, values): (&str, _, Words)| {
+            Self::new(
+                name,
+                &"",
+                &Vec::from_iter(values.iter().map(|words| words.0)),
+            )
+        };
+        TABLE.map(open).into()
+    }
+}
+
+/// Where a decision stands in the table.
+pub(super) fn place(name: &str) -> usize {
+    (TABLE.iter().position(|row| row.0 == name)).expect("a decision of the table")
+}
+
+pub(super) fn label_of(name: &str, value: &impl Serialize) -> String {
+    let word = word(value);
+    let found = TABLE[place(name)]
+        .2
+        .iter()
+        .find(|(value, _)| *value == word);
+    found.map_or(word, |(_, label)| label.to_string())
+}
+
+fn word(value: &impl Serialize) -> String {
+    json!(value).as_str().unwrap_or_default().into()
 }

@@ -2,7 +2,8 @@
 
 use ndarray::{ArrayD, ArrayView2};
 
-use super::{Labels, examples::square, range::Range};
+use super::{Labels, range::Range};
+use crate::data::square;
 
 const HEADINGS: [&str; 12] = [
     "label",

@@ -2,16 +2,16 @@
 
 use ndarray::{Array2, Axis, s};
 
-use super::{
-    Content, Context, End, Error, Labels, Source, Tile, examples, images,
-    labels::{Margins, names_pixels},
-};
-use crate::formats::Order;
+use super::context::Context;
+use super::labels::{Margins, names_pixels};
+use super::{Content, End, Labels, examples, images};
+use crate::Result;
+use crate::data::{Order, Source, Tile, square};
 
 /// A square matrix up to this size may well be 64 patches of 8×8.
 const LARGEST_SQUARE_OF_EXAMPLES: usize = 64;
 
-pub(super) fn read(matrix: Array2<f32>, context: &mut Context) -> Result<Source, Error> {
+pub(super) fn read(matrix: Array2<f32>, context: &mut Context) -> Result<Source> {
     let (rows, columns) = matrix.dim();
     let is_image = rows == columns
         && rows > LARGEST_SQUARE_OF_EXAMPLES
@@ -22,17 +22,18 @@ pub(super) fn read(matrix: Array2<f32>, context: &mut Context) -> Result<Source,
     } else {
         Content::Examples
     };
-    if context.content(by_rule, &[Content::Images, Content::Examples])? == Content::Images {
+    let content = context.choices.content.unwrap_or(by_rule);
+    if context.decide("content", content, &[Content::Images, Content::Examples])? == Content::Images
+    {
         let stack = matrix.insert_axis(Axis(0)).insert_axis(Axis(0));
-        return Ok(images::read(stack, context));
+        return images::read(stack, context);
     }
 
     let in_rows = Margins::find(matrix.view(), context.headings);
     let in_columns = Margins::find(matrix.t(), &[]);
     let fits =
         |length: usize, margins: Margins| context.visible.contains(&(length - margins.total()));
-    let has_labelled_pictures =
-        in_rows.total() > 0 && examples::square(columns - in_rows.total()).is_some();
+    let has_labelled_pictures = in_rows.total() > 0 && square(columns - in_rows.total()).is_some();
     let by_rule = match (fits(columns, in_rows), fits(rows, in_columns)) {
         (true, false) => End::First,
         (false, true) => End::Last,
@@ -40,7 +41,8 @@ pub(super) fn read(matrix: Array2<f32>, context: &mut Context) -> Result<Source,
         _ if rows > columns || rows == columns && context.order == Order::Rows => End::First,
         _ => End::Last,
     };
-    let (matrix, found) = match context.axis(by_rule, &[End::First, End::Last])? {
+    let axis = context.choices.axis.unwrap_or(by_rule);
+    let (matrix, found) = match context.decide("axis", axis, &[End::First, End::Last])? {
         End::First => (matrix, in_rows),
         End::Last => (matrix.reversed_axes(), in_columns),
     };
@@ -48,7 +50,8 @@ pub(super) fn read(matrix: Array2<f32>, context: &mut Context) -> Result<Source,
     let width = matrix.ncols();
     let mut among = vec![Labels::None, Labels::First, Labels::Last, Labels::Both];
     among.retain(|&ends| found.at(ends).total() < width);
-    let margins = found.at(context.labels(found.ends(), &among)?);
+    let ends = context.choices.labels.unwrap_or(found.ends());
+    let margins = found.at(context.decide("labels", ends, &among)?);
     let pixels = matrix.slice_move(s![.., margins.before..width - margins.after]);
     let tile = Tile::guess(pixels.ncols(), context.order);
     examples::read(pixels, tile, context)

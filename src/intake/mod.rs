@@ -1,127 +1,67 @@
-//! What a file's numbers mean: images to cut patches from, or ready-made examples.
+//! What a set of files holds: data, a model, or a learner's workspace.
 //!
-//! Files do not say, so each point is a [`Decision`], taken by rule unless [`Choices`] settles it.
+//! Files do not say what their numbers mean, so each point is a [`Decision`], taken by rule unless
+//! [`Choices`] settles it. [`FileContents`] reads one file, and [`combine()`] joins them. Errors are
+//! clauses that read well after a file's name.
 
+mod array;
+mod bare_theta;
+mod combine;
+mod context;
 mod decision;
+mod describe;
 mod examples;
+mod file;
 mod images;
 mod labels;
 mod matrix;
+pub mod names;
 mod photograph;
 mod range;
 mod stack;
 
-pub use decision::{Choices, Content, Decision, Decisions, End, Labels, Scaling, Whitened};
-pub use examples::{Examples, Tile};
-use ndarray::{Array3, ArrayD, Dimension, Ix2};
+use std::path::Path;
+
+pub use array::read_array;
+pub use bare_theta::BareTheta;
+pub use combine::{DataReading, Reading, combine};
+pub use decision::{Choices, Content, Decision, End, Labels, Whitened};
+pub use file::{FileContents, Hints};
 pub use photograph::read_photograph;
 
-use crate::formats::{Arrays, Order, StoredArray};
+use crate::error::{Result, error};
+use crate::{Source, formats};
 
 /// Larger images are reduced until their shorter side is this long.
 pub const SHORTER_SIDE: usize = 512;
+/// Pictures up to this many pixels a side are examples already.
+const LARGEST_EXAMPLE_SIDE: usize = 32;
 
-#[derive(Debug)]
-pub enum Source {
-    /// Each is indexed by channel, row and column.
-    Images {
-        images: Vec<Array3<f32>>,
-        whitened: bool,
-    },
-    Examples(Examples),
-}
-
-/// Why an array is not data. Each message is a clause that reads well after the file's name.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
-    #[error("it holds {value} at {place} (counting from 1), which cannot be trained on")]
-    NotFinite { value: &'static str, place: String },
-    #[error("these are labels, not images, so bring the file of images")]
-    Labels,
-    #[error("an array of shape {0} is not a matrix of examples or a stack of pictures")]
-    Shape(String),
-    #[error("the choice of {0} does not fit this array")]
-    Choice(&'static str),
-    #[error("it has no contrast: all of its values are the same")]
-    Flat,
-}
-
-/// What is known when an array is read, and what has been decided so far.
-struct Context<'a> {
-    choices: &'a Choices,
-    /// The sizes of example that a model allows. Empty without a model.
-    visible: &'a [usize],
-    order: Order,
-    headings: &'a [String],
-    decisions: Decisions,
-}
-
-/// Reads one of `file`'s arrays as data. `visible` holds the sizes of example that a model allows.
-pub fn read_array(
-    file: &Arrays,
-    array: &StoredArray,
-    choices: &Choices,
-    visible: &[usize],
-) -> Result<(Source, Decisions), Error> {
-    let values = array.to_singles();
-    require_finite(&values)?;
-    let mut context = Context {
-        choices,
-        visible,
-        order: file.order,
-        headings: &file.headings,
-        decisions: Decisions::default(),
+/// Reads files from disk, one at a time. `lib/files/read.ts` takes the same steps on a page.
+pub fn read_files(paths: &[impl AsRef<Path>], hints: &Hints) -> Result<Reading> {
+    let read = |at: usize, hints: &Hints| {
+        let name = paths[at].as_ref().display().to_string();
+        let bytes =
+            std::fs::read(&paths[at]).map_err(|why| error!("Cannot read {name}: {why}."))?;
+        Ok(FileContents::read(
+            &name,
+            &formats::File::parse(&bytes),
+            hints,
+        ))
     };
-    let values = values.squeeze();
-    let source = match values.shape() {
-        sides if sides.contains(&0) => Err(shape_error(array.shape())),
-        &[length] if visible.contains(&length) => {
-            let row = values.into_shape_with_order((1, length));
-            matrix::read(row.expect("as many values"), &mut context)
-        }
-        [_] if labels::are_labels(&values) => Err(Error::Labels),
-        [_, _] => matrix::read(
-            values.into_dimensionality::<Ix2>().expect("two axes"),
-            &mut context,
-        ),
-        [_, _, _] | [_, _, _, _] => stack::read(values, &mut context),
-        _ => Err(shape_error(array.shape())),
-    }?;
-    Ok((source, context.decisions))
-}
-
-fn shape_error(sides: &[usize]) -> Error {
-    let sides: Vec<_> = sides.iter().map(usize::to_string).collect();
-    Error::Shape(if sides.is_empty() {
-        "1×1".into()
-    } else {
-        sides.join("×")
-    })
-}
-
-fn require_finite(values: &ArrayD<f32>) -> Result<(), Error> {
-    // Walking with indices is slow, so it is kept for naming the place.
-    if values.fold(true, |finite, value| finite & value.is_finite()) {
-        return Ok(());
+    let first = (0..paths.len()).map(|at| read(at, hints));
+    let mut files = first.collect::<Result<Vec<_>>>()?;
+    let with_model = hints.with_model(&files);
+    for at in hints.to_read_again(&files) {
+        files[at] = read(at, &with_model)?;
     }
-    let (index, value) = values
-        .indexed_iter()
-        .find(|(_, value)| !value.is_finite())
-        .expect("one is not finite");
-    let counted: Vec<_> = index
-        .slice()
-        .iter()
-        .map(|at| (at + 1).to_string())
-        .collect();
-    Err(Error::NotFinite {
-        value: if value.is_nan() {
-            "a NaN"
-        } else {
-            "an infinite or huge value"
-        },
-        place: match &counted[..] {
-            [row, column] => format!("row {row}, column {column}"),
-            _ => format!("position ({})", counted.join(", ")),
-        },
-    })
+    combine(files, hints)
+}
+
+impl Source {
+    /// The photographs or arrays in some files, with every decision taken by rule.
+    pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
+        let reading = read_files(&Vec::from_iter(paths), &Hints::default())?;
+        (reading.data.map(|data| data.source)).ok_or_else(|| error!("The files hold no data."))
+    }
 }

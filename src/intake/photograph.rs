@@ -2,18 +2,17 @@
 
 use ndarray::{Array3, ArrayView1, Axis};
 
-use super::{Error, SHORTER_SIDE, range::Range};
-use crate::{
-    data::picture::fit_within,
-    formats::picture::{Orientation, Raster, Samples},
-};
+use super::{SHORTER_SIDE, context::not_finite, range::Range};
+use crate::Result;
+use crate::data::picture::fit_within;
+use crate::formats::{Orientation, Raster, Samples};
 
 /// Averaging blocks is quick and needs no full-size copy, but it aliases. So it stops at this many
 /// times the final size, and a Lanczos filter does the rest.
 const LEFT_FOR_THE_FILTER: usize = 2;
 
 /// Gives grey or RGB in [0, 1], indexed by channel, row and column. What is transparent is white.
-pub fn read_photograph(raster: &Raster) -> Result<Array3<f32>, Error> {
+pub fn read_photograph(raster: &Raster) -> Result<Array3<f32>> {
     let averaged = match &raster.samples {
         Samples::Bytes(samples) => average_blocks(raster, samples, 255.0, 255.0),
         Samples::Words(samples) => {
@@ -22,14 +21,8 @@ pub fn read_photograph(raster: &Raster) -> Result<Array3<f32>, Error> {
         Samples::Floats(samples) => {
             if let Some(at) = samples.iter().position(|value| !value.is_finite()) {
                 let pixel = at / raster.channels;
-                return Err(Error::NotFinite {
-                    value: "a NaN or an infinite value",
-                    place: format!(
-                        "row {}, column {}",
-                        pixel / raster.width + 1,
-                        pixel % raster.width + 1
-                    ),
-                });
+                let place = [pixel / raster.width, pixel % raster.width];
+                return Err(not_finite("a NaN or an infinite value", &place));
             }
             let range = Range::of(ArrayView1::from(samples));
             average_blocks(raster, samples, 1.0, 1.0)

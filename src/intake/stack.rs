@@ -2,17 +2,15 @@
 
 use ndarray::{Array3, Array4, ArrayD, Axis, Ix3, Ix4};
 
-use super::{
-    Content, Context, End, Error, Source, Tile, examples, images, range::Range, shape_error,
-};
-use crate::formats::Order;
+use super::context::{Context, shape_error};
+use super::{Content, End, LARGEST_EXAMPLE_SIDE, examples, images, range::Range};
+use crate::Result;
+use crate::data::{Order, Source, Tile};
 
-/// Pictures up to this many pixels a side are examples already.
-const LARGEST_EXAMPLE_SIDE: usize = 32;
 /// Pictures longer than this many times their width suggest that the wrong axis counts them.
 const MOST_ELONGATED: usize = 4;
 
-pub(super) fn read(values: ArrayD<f32>, context: &mut Context) -> Result<Source, Error> {
+pub(super) fn read(values: ArrayD<f32>, context: &mut Context) -> Result<Source> {
     match values.ndim() {
         3 => read_grey(
             values.into_dimensionality::<Ix3>().expect("three axes"),
@@ -33,7 +31,7 @@ fn usual_end(order: Order) -> End {
     }
 }
 
-fn read_grey(values: Array3<f32>, context: &mut Context) -> Result<Source, Error> {
+fn read_grey(values: Array3<f32>, context: &mut Context) -> Result<Source> {
     let (first, middle, last) = values.dim();
     let is_photograph = last == 3 && Range::of(values.view()).low >= 0.0;
     // The usual end stands, unless the other alone gives square pictures, or plausible ones.
@@ -49,7 +47,8 @@ fn read_grey(values: Array3<f32>, context: &mut Context) -> Result<Source, Error
         std::cmp::Ordering::Equal => usual_end(context.order),
         std::cmp::Ordering::Greater => End::Last,
     };
-    let axis = context.axis(by_rule, &[End::First, End::Last])?;
+    let axis = context.choices.axis.unwrap_or(by_rule);
+    context.decide("axis", axis, &[End::First, End::Last])?;
     let pictures = match axis {
         End::First => values,
         End::Last => values.permuted_axes([2, 0, 1]),
@@ -61,7 +60,7 @@ fn read_grey(values: Array3<f32>, context: &mut Context) -> Result<Source, Error
     )
 }
 
-fn read_colour(values: Array4<f32>, context: &mut Context) -> Result<Source, Error> {
+fn read_colour(values: Array4<f32>, context: &mut Context) -> Result<Source> {
     let sides = values.shape();
     // The axes of picture, channel, row and column, if one at either end of a picture has length 3.
     let axes = |end| {
@@ -78,7 +77,8 @@ fn read_colour(values: Array4<f32>, context: &mut Context) -> Result<Source, Err
         .iter()
         .min_by_key(|&&end| end != usual)
         .ok_or_else(|| shape_error(sides))?;
-    let axes = axes(context.axis(*by_rule, &among)?).expect("a possible end");
+    let axis = context.choices.axis.unwrap_or(*by_rule);
+    let axes = axes(context.decide("axis", axis, &among)?).expect("a possible end");
     read_pictures(values.permuted_axes(axes), false, context)
 }
 
@@ -87,7 +87,7 @@ fn read_pictures(
     mut stack: Array4<f32>,
     is_photograph: bool,
     context: &mut Context,
-) -> Result<Source, Error> {
+) -> Result<Source> {
     let (count, channels, height, width) = stack.dim();
     let by_rule = match height.max(width) {
         _ if is_photograph => Content::Colour,
@@ -98,24 +98,16 @@ fn read_pictures(
     if (count, channels) == (3, 1) {
         among.push(Content::Colour);
     }
-    match context.content(by_rule, &among)? {
-        Content::Images => Ok(images::read(stack, context)),
-        Content::Colour => Ok(images::read(stack.permuted_axes([1, 0, 2, 3]), context)),
+    let content = context.choices.content.unwrap_or(by_rule);
+    match context.decide("content", content, &among)? {
+        Content::Images => images::read(stack, context),
+        Content::Colour => images::read(stack.permuted_axes([1, 0, 2, 3]), context),
         Content::Examples => {
             let order = context.order;
             if order == Order::Columns {
                 stack.swap_axes(2, 3);
             }
-            examples::read(
-                stack,
-                Tile {
-                    width,
-                    height,
-                    channels,
-                    order,
-                },
-                context,
-            )
+            examples::read(stack, Tile::new(width, height, channels, order), context)
         }
     }
 }

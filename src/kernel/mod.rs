@@ -7,6 +7,7 @@
 //! 2. [`Shard::backpropagate`] does the rest, and [`Sums`] turns its sums into cost and gradient.
 
 mod lanes;
+mod limits;
 mod products;
 mod rows;
 mod shard;

@@ -8,6 +8,7 @@ use super::rows;
 use super::sums::{Activity, Sums};
 use super::weights::Weights;
 use crate::model::{Decoder, Shape};
+use crate::{Examples, Result};
 
 pub struct Shard {
     shape: Shape,
@@ -35,8 +36,15 @@ impl Shard {
         shard
     }
 
-    /// With [`Shard::store`], lets a large set arrive in pieces, so that it is never held twice.
-    pub fn with_room_for(shape: Shape, count: usize) -> Self {
+    /// The examples arrive in blocks, so that a large set is never held twice.
+    pub fn of(shape: Shape, examples: &Examples) -> Result<Self> {
+        shape.check_training(examples)?;
+        let mut shard = Self::with_room_for(shape, examples.count);
+        (examples.blocks()).for_each(|(first, block)| shard.store(first, &block));
+        Ok(shard)
+    }
+
+    fn with_room_for(shape: Shape, count: usize) -> Self {
         let weights = Weights::zeros(shape);
         let (units, pixels) = (weights.unit_rows, weights.pixel_rows);
         let blocks = count.div_ceil(BLOCK);
@@ -58,7 +66,7 @@ impl Shard {
     }
 
     /// Sets the examples from number `first` on.
-    pub fn store(&mut self, first: usize, examples: &[f32]) {
+    fn store(&mut self, first: usize, examples: &[f32]) {
         let rows = numbers_mut(&mut self.x);
         for (index, example) in (first..self.count).zip(examples.chunks_exact(self.shape.visible)) {
             let block = &mut rows[index / BLOCK * self.weights.pixel_rows..];

@@ -89,11 +89,11 @@ impl Sums {
     ) -> (Cost, Vec<f64>) {
         let per_example = 1.0 / activity.examples as f64;
         let weights = &theta[..shape.weight_count()];
-        let cost = Cost {
-            reconstruction: self.squared_error * per_example / 2.0,
-            decay: penalties.lambda / 2.0 * aview1(weights).dot(&aview1(weights)),
-            sparsity: penalties.sparsity_cost(&activity.rho_hat()),
-        };
+        let cost = Cost::new(
+            self.squared_error * per_example / 2.0,
+            penalties.lambda / 2.0 * aview1(weights).dot(&aview1(weights)),
+            penalties.sparsity_cost(&activity.rho_hat()),
+        );
         let mut gradient = self.gradient;
         for slope in &mut gradient {
             *slope *= per_example;

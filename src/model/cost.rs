@@ -4,11 +4,13 @@
 
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis, NdFloat};
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
-use super::{Decoder, Parameters, Shape};
+use super::parameters::{Decoder, Parameters, Shape};
+use crate::error::{Result, ensure};
 
 /// The three sliders.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Penalties {
     /// λ, the strength of weight decay.
     pub lambda: f64,
@@ -18,9 +20,10 @@ pub struct Penalties {
     pub rho: f64,
 }
 
-/// The three terms of J.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+/// J and its three terms.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Cost {
+    pub total: f64,
     /// 1/(2m) Σ‖a3 − x‖²
     pub reconstruction: f64,
     /// λ/2 (‖W1‖² + ‖W2‖²)
@@ -30,8 +33,13 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub fn total(self) -> f64 {
-        self.reconstruction + self.decay + self.sparsity
+    pub fn new(reconstruction: f64, decay: f64, sparsity: f64) -> Self {
+        Self {
+            total: reconstruction + decay + sparsity,
+            reconstruction,
+            decay,
+            sparsity,
+        }
     }
 }
 
@@ -82,21 +90,11 @@ pub fn evaluate<F: NdFloat>(
     let rho_hat: Vec<f64> = a2.rows().into_iter().map(|a| real(a.sum() / m)).collect();
     let error = a3 - &x;
 
-    let cost = Cost {
-        reconstruction: squared_norm(error.view()) / (2.0 * real(m)),
-        decay: penalties.lambda / 2.0 * (squared_norm(w1) + squared_norm(w2)),
-        sparsity: penalties.sparsity_cost(&rho_hat),
-    };
+    let reconstruction = squared_norm(error.view()) / (2.0 * real(m));
+    let decay = penalties.lambda / 2.0 * (squared_norm(w1) + squared_norm(w2));
+    let cost = Cost::new(reconstruction, decay, penalties.sparsity_cost(&rho_hat));
 
-    let delta3 = match shape.decoder {
-        Decoder::Sigmoid => error * a3.mapv(sigmoid_slope),
-        Decoder::Linear => error,
-    };
-    let sparsity_slope = Array2::from_shape_fn((shape.hidden, 1), |(j, _)| {
-        number::<F>(penalties.sparsity_slope(rho_hat[j]))
-    });
-    let delta2 = (w2.t().dot(&delta3) + sparsity_slope) * a2.mapv(sigmoid_slope);
-
+    let (delta3, delta2) = deltas(shape, penalties, w2, &layers, error, &rho_hat);
     let mut gradient = vec![F::zero(); theta.len()];
     let mut grad = shape.split_mut(&mut gradient);
     grad.w1.assign(&(delta2.dot(&x.t()) / m + &w1 * lambda));
@@ -114,7 +112,37 @@ pub fn evaluate<F: NdFloat>(
     }
 }
 
+/// δ3 and δ2. `rho_hat` is the mean of a2 over the whole training set.
+pub fn deltas<F: NdFloat>(
+    shape: Shape,
+    penalties: Penalties,
+    w2: ArrayView2<F>,
+    Layers { a2, a3, .. }: &Layers<F>,
+    error: Array2<F>,
+    rho_hat: &[f64],
+) -> (Array2<F>, Array2<F>) {
+    let delta3 = match shape.decoder {
+        Decoder::Sigmoid => error * a3.mapv(sigmoid_slope),
+        Decoder::Linear => error,
+    };
+    let sparsity_slope = Array2::from_shape_fn((shape.hidden, 1), |(j, _)| {
+        number::<F>(penalties.sparsity_slope(rho_hat[j]))
+    });
+    let delta2 = (w2.t().dot(&delta3) + sparsity_slope) * a2.mapv(sigmoid_slope);
+    (delta3, delta2)
+}
+
 impl Penalties {
+    /// Refuses what the formulas cannot take. The sliders' ranges are narrower.
+    pub fn check(self) -> Result<Self> {
+        let Self { lambda, beta, rho } = self;
+        ensure!(
+            lambda >= 0.0 && beta >= 0.0 && rho > 0.0 && rho < 1.0 && (lambda + beta).is_finite(),
+            "λ and β must be at least 0 and ρ between 0 and 1, but they are {lambda}, {beta} and {rho}."
+        );
+        Ok(self)
+    }
+
     /// β Σⱼ KL(ρ ‖ ρ̂ⱼ)
     pub fn sparsity_cost(self, rho_hat: &[f64]) -> f64 {
         self.beta * rho_hat.iter().map(|&q| kl(self.rho, q)).sum::<f64>()

@@ -3,18 +3,19 @@
 use ndarray::{ArrayView2, s};
 use rand::seq::index;
 use serde::Serialize;
+use tsify::Tsify;
 
-use super::cost::{evaluate, forward};
-use super::{Penalties, Shape};
+use super::cost::{Penalties, evaluate, forward};
+use super::parameters::{Block, Shape};
 use crate::random::{Stream, generator};
 
 const EPSILON: f64 = 1e-4;
-const EXAMPLES: usize = 10;
+pub(crate) const EXAMPLES: usize = 10;
 /// Coordinates times entries of θ: enough for all of 64 → 25, and about a second for any model.
 const WORK: usize = 40_000_000;
 const MIN_COORDINATES_PER_BLOCK: usize = 4;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Tsify)]
 pub struct GradientCheck {
     /// The entries of θ that were checked, in order.
     pub coordinates: Vec<usize>,
@@ -79,13 +80,10 @@ fn choose_coordinates(shape: Shape) -> Vec<usize> {
     let count = shape.parameter_count();
     let per_block = (WORK / count / 4).max(MIN_COORDINATES_PER_BLOCK);
     let mut random = generator(0, Stream::GradientCheck);
-    let matrix = shape.visible * shape.hidden;
     let mut coordinates = Vec::new();
-    let mut start = 0;
-    for length in [matrix, matrix, shape.hidden, shape.visible] {
-        let sample = index::sample(&mut random, length, per_block.min(length));
-        coordinates.extend(sample.iter().map(|i| start + i));
-        start += length;
+    for range in Block::ALL.map(|block| block.range(shape)) {
+        let sample = index::sample(&mut random, range.len(), per_block.min(range.len()));
+        coordinates.extend(sample.iter().map(|i| range.start + i));
     }
     coordinates.sort_unstable();
     coordinates

@@ -1,26 +1,69 @@
 //! θ = [W1(:); W2(:); b1; b2], each matrix column by column as in MATLAB.
 
+use std::ops::Range;
+
 use ndarray::{ArrayView1, ArrayView2, ArrayViewMut1, ArrayViewMut2, ShapeBuilder};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
+use crate::error::{Result, ensure};
 use crate::random::{Generator, Stream, generator};
 
+/// With the optimiser's memory, this stays within the 4 GB that WebAssembly can address.
+const MAX_WEIGHTS: usize = 10_000_000;
+
 /// The function that turns z3 into a3.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Decoder {
     Sigmoid,
     Linear,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 pub struct Shape {
     /// v, the number of values in an example.
     pub visible: usize,
     /// h, the number of hidden units.
     pub hidden: usize,
     pub decoder: Decoder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+pub enum Block {
+    W1,
+    W2,
+    #[serde(rename = "b1")]
+    B1,
+    #[serde(rename = "b2")]
+    B2,
+}
+
+impl Block {
+    /// In the order of θ, which is also that of `block as usize`.
+    pub const ALL: [Block; 4] = [Block::W1, Block::W2, Block::B1, Block::B2];
+
+    pub fn name(self) -> &'static str {
+        ["W1", "W2", "b1", "b2"][self as usize]
+    }
+
+    pub fn is_bias(self) -> bool {
+        matches!(self, Block::B1 | Block::B2)
+    }
+
+    /// Rows and columns.
+    pub fn size(self, shape: Shape) -> (usize, usize) {
+        let (v, h) = (shape.visible, shape.hidden);
+        [(h, v), (v, h), (h, 1), (v, 1)][self as usize]
+    }
+
+    /// Where it lies in θ.
+    pub fn range(self, shape: Shape) -> Range<usize> {
+        let length = |block: &Block| block.size(shape).0 * block.size(shape).1;
+        let start = Block::ALL[..self as usize].iter().map(length).sum();
+        start..start + length(&self)
+    }
 }
 
 /// The four blocks of θ, or of any vector laid out like it.
@@ -42,6 +85,28 @@ pub struct ParametersMut<'a, F> {
 }
 
 impl Shape {
+    pub const fn new(visible: usize, hidden: usize, decoder: Decoder) -> Self {
+        Self {
+            visible,
+            hidden,
+            decoder,
+        }
+    }
+
+    pub fn check(self) -> Result<Self> {
+        let (v, h) = (self.visible, self.hidden);
+        ensure!(
+            v > 0 && h > 0,
+            "A model cannot have {v} inputs and {h} hidden units."
+        );
+        ensure!(
+            v.saturating_mul(h) <= MAX_WEIGHTS / 2,
+            "A {v} → {h} model has more than the {} million weights that fit in memory: use fewer hidden units.",
+            MAX_WEIGHTS / 1_000_000
+        );
+        Ok(self)
+    }
+
     /// The entries of W1 and W2, which come first in θ.
     pub fn weight_count(self) -> usize {
         2 * self.visible * self.hidden
@@ -81,6 +146,19 @@ impl Shape {
         }
     }
 
+    /// θ in our layout, from one whose matrices are unrolled row by row.
+    #[cfg(feature = "files")]
+    pub(crate) fn theta_from_rows(self, rows: &[f64]) -> Vec<f64> {
+        let matrix = |block: Block| {
+            ArrayView2::from_shape(block.size(self), &rows[block.range(self)]).expect("a block")
+        };
+        let mut theta = rows.to_vec();
+        let mut blocks = self.split_mut(&mut theta);
+        blocks.w1.assign(&matrix(Block::W1));
+        blocks.w2.assign(&matrix(Block::W2));
+        theta
+    }
+
     /// The v×m matrix x over values that hold one example after another.
     ///
     /// Panics unless `values` holds whole examples.
@@ -106,4 +184,10 @@ impl Shape {
     pub fn random_weight(self, random: &mut Generator) -> f64 {
         self.initial_bound() * (2.0 * random.random::<f64>() - 1.0)
     }
+}
+
+/// The size of one layer, if θ has this many entries and the other layer that size.
+pub fn other_layer_size(entries: usize, size: usize) -> Option<usize> {
+    let (rest, per_unit) = (entries.checked_sub(size)?, 2 * size + 1);
+    (rest > 0 && rest.is_multiple_of(per_unit)).then_some(rest / per_unit)
 }

@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use serde::Serialize;
+use tsify::Tsify;
 
 use super::corrections::Corrections;
 use super::line_search::{LineSearch, Sample, Verdict};
@@ -26,7 +27,7 @@ pub struct Options {
     pub noise: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum StopReason {
     FlatGradient,
@@ -34,6 +35,7 @@ pub enum StopReason {
     /// Even along the gradient, no step gains more than rounding error.
     PrecisionLimit,
     /// The cost or the gradient at the start is infinite or NaN.
+    #[serde(skip)]
     NotFinite,
 }
 

@@ -6,19 +6,13 @@ use std::rc::Rc;
 use ndarray::{Array1, Array2, Axis};
 
 use super::axes::PrincipalAxes;
+use crate::data::Examples;
 use crate::model::Shape;
 
 /// Twice as many save no evaluations.
 const SAMPLE_SIZE: usize = 500;
 /// Bounds the time that finding and using the axes takes for large examples.
 const INPUT_AXES: usize = 64;
-
-/// The examples that the sample takes: evenly spaced, since a file may be sorted by class.
-pub fn sample_indices(examples: usize) -> Vec<usize> {
-    let count = examples.min(SAMPLE_SIZE);
-    let spacing = examples as f64 / count as f64;
-    (0..count).map(|n| (n as f64 * spacing) as usize).collect()
-}
 
 pub struct Sample {
     /// v×n
@@ -30,9 +24,13 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn new(shape: Shape, examples: &[f32]) -> Self {
-        let all = shape.examples(examples);
-        let x = all.select(Axis(1), &sample_indices(all.ncols()));
+    /// Takes evenly spaced examples, since a file may be sorted by class.
+    pub fn new(shape: Shape, examples: &Examples) -> Self {
+        let count = examples.count.min(SAMPLE_SIZE);
+        let spacing = examples.count as f64 / count as f64;
+        let indices = (0..count).map(|n| (n as f64 * spacing) as usize);
+        let values: Vec<_> = indices.map(|at| examples.get(at..at + 1)).collect();
+        let x = shape.examples(&values.concat()).to_owned();
         Self {
             mean: row_means(&x),
             variance: x.var_axis(Axis(1), 0.0).sum(),

@@ -8,6 +8,6 @@ mod problems;
 mod properties;
 mod workspaces;
 
-fn note_ids(report: &sparse_autoencoder::check::Report) -> Vec<&'static str> {
+fn note_ids(report: &sparse_autoencoder::check::CheckReport) -> Vec<&'static str> {
     report.notes.iter().map(|note| note.id).collect()
 }

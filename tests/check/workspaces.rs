@@ -1,6 +1,6 @@
 //! Workspaces as learners leave them: incomplete, cluttered, or saved after training.
 
-use sparse_autoencoder::check::{Error, Report, Verdict, check};
+use sparse_autoencoder::check::{CheckReport, Error, Verdict, check};
 use sparse_autoencoder::formats::Variable;
 
 use crate::learner::{Learner, Problem, column, scalar, variable};
@@ -19,7 +19,7 @@ fn with(workspace: Vec<Variable>, new: Variable) -> Vec<Variable> {
     [without(workspace, &[&new.name]), vec![new]].concat()
 }
 
-fn assert_right_with_note(report: Result<Report, Error>, note: &str) {
+fn assert_right_with_note(report: Result<CheckReport, Error>, note: &str) {
     let report = report.unwrap();
     assert_eq!(report.verdict, Verdict::Right);
     assert!(note_ids(&report).contains(&note), "{:?}", report.notes);

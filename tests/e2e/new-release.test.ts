@@ -6,7 +6,6 @@
 import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
 import { build } from "vite";
 import { expect, onTestFinished, test } from "vitest";
@@ -74,7 +73,7 @@ test("a new release replaces the stored one, and open tabs and stored work go on
   await page.reload();
   expect(await page.title()).toBe("The next release");
   await expect.poll(() => newestWorker(page)).toBe("installed");
-  await setTimeout(35_000);
+  await outliveIdleWorker(page, site.folder);
   slow.abort();
   await expect.poll(() => newestWorker(page), { timeout: 90_000 }).toBe("activated");
   expect(await releases(page)).toHaveLength(2);
@@ -103,6 +102,24 @@ test("a new release replaces the stored one, and open tabs and stored work go on
   await openFile(page, "IMAGES-v73.mat", /3 .*images/);
   expect(errors).toEqual([]);
 });
+
+/** Starts a service worker that has nothing to do, and waits until Chromium stops it. */
+async function outliveIdleWorker(page, folder) {
+  await writeFile(join(folder, "idle.js"), "");
+  const devtools = await page.createCDPSession();
+  const hasStopped = ({ scriptURL, status, runningStatus }) =>
+    scriptURL.endsWith("idle.js") && status === "activated" && runningStatus === "stopped";
+  const stopped = new Promise((resolve) =>
+    devtools.on(
+      "ServiceWorker.workerVersionUpdated",
+      ({ versions }) => versions.some(hasStopped) && resolve(),
+    ),
+  );
+  await devtools.send("ServiceWorker.enable");
+  await page.evaluate(() => navigator.serviceWorker.register("idle.js", { scope: "idle/" }));
+  await stopped;
+  await devtools.detach();
+}
 
 async function visible(scope, selector) {
   const all = await scope.$$(selector);

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { expect, test } from "vitest";
 import { useBrowser, waitForState } from "../support/browser.ts";
 import { converged, input, openFiles, save, warnings } from "../support/page.ts";
@@ -30,15 +31,26 @@ async function clearHttpCache({ context, page }) {
   await (await context.newCDPSession(page)).send("Network.clearBrowserCache");
 }
 
-test("a first visit transfers at most 1.5 MB, with all that is stored for offline use", async () => {
-  const { page, errors } = await firstVisit("");
+test("the default run trains on 1.3 MB, and nothing is downloaded twice", async () => {
+  const { site } = browser;
+  site.served.length = 0;
+  // The first run must need nothing that the service worker's installation brings.
+  const trained = new AbortController();
+  site.holds = (file) =>
+    file === "service-worker.js" && !trained.signal.aborted && once(trained.signal, "abort");
+  const { page, errors } = await browser.open("#pace=max", { serviceWorkers: "allow" });
   await converged(page);
-  const { served } = browser.site;
-  const bytes = served.reduce((sum, { bytes }) => sum + bytes, 0);
-  const listing = served.map(({ path, bytes }) => `${bytes} ${path}`).join("\n");
-  console.log(`A first visit: ${bytes} bytes`);
-  expect(bytes, listing).toBeLessThanOrEqual(1_500_000);
-  expect(served.filter(({ status }) => status !== 200)).toEqual([]);
+  const bytes = site.served.reduce((sum, { bytes }) => sum + bytes, 0);
+  const listing = site.served.map(({ path, bytes }) => `${bytes} ${path}`).join("\n");
+  console.log(`Before the default run trains: ${bytes} bytes`);
+  expect(bytes, listing).toBeLessThanOrEqual(1_300_000);
+
+  trained.abort();
+  await expect.poll(() => page.textContent("#offline-summary")).toMatch(/works offline/);
+  const large = site.served.filter(({ bytes }) => bytes > 50_000).map(({ path }) => path);
+  expect(large).toEqual([...new Set(large)]);
+  expect(large.filter((path) => path.includes("mnist"))).toEqual([]);
+  expect(site.served.filter(({ status }) => status !== 200)).toEqual([]);
   expect(errors).toEqual([]);
 });
 
@@ -77,8 +89,9 @@ test("after one visit, files are opened, saved and checked with no network", asy
   await goOffline(visit);
 
   expect(await costWith(page, "patches.csv")).toBe(table);
-  // The browser decodes this one, and rounds a little differently.
-  expect((await costWith(page, "photo.JPG")) / photograph).toBeCloseTo(1, 1);
+  expect(await costWith(page, "photo.JPG")).toBe(photograph);
+  expect(await openFiles(page, input("IMAGES-v73.mat"))).toMatch(/3 .*images/);
+  expect(await openFiles(page, input("microscope-12bit.tif"))).toMatch(/1 .*image/);
   expect((await save(page, "save-filters")).buffer.toString("latin1", 1, 4)).toBe("PNG");
   expect(await openFiles(page, await save(page, "save-mat"))).toMatch(/restored/);
   await page.setInputFiles("#files", sampleWorkspace("no-half.mat"));
@@ -86,18 +99,12 @@ test("after one visit, files are opened, saved and checked with no network", asy
   expect(errors.filter((error) => !error.includes("net::ERR"))).toEqual([]);
 });
 
-async function expectAllFormatsOffline(page) {
-  expect(await openFiles(page, input("IMAGES-v73.mat"))).toMatch(/3 .*images/);
-}
-
 test("the page says what does not work offline yet, and a button stores it", async () => {
   const visit = await firstVisit();
   const { page, context } = visit;
   const summary = () => page.textContent("#offline-summary");
-  await expect.poll(summary).toMatch(/except for TIFF and MAT v7.3 files, and the digits/);
+  await expect.poll(summary).toMatch(/except for the digits/);
   await goOffline(visit);
-  expect(await openFiles(page, input("IMAGES-v73.mat"))).toMatch(/MAT v7.3.*online/);
-  expect(await openFiles(page, input("microscope-12bit.tif"))).toMatch(/TIFF.*online/);
   await page.click("#keep-offline");
   await expect.poll(summary).toMatch(/download failed/);
 
@@ -105,17 +112,6 @@ test("the page says what does not work offline yet, and a button stores it", asy
   await page.click("#keep-offline");
   await expect.poll(summary).toBe("This page works offline.");
   await expectDigitsOffline(context);
-  await expectAllFormatsOffline(page);
-});
-
-test("a second visit stores the readers of all formats", async () => {
-  const visit = await firstVisit();
-  const { page } = visit;
-  await page.reload();
-  await expect.poll(() => page.textContent("#offline-summary")).toMatch(/except for the digits/);
-  await clearHttpCache(visit);
-  await goOffline(visit);
-  await expectAllFormatsOffline(page);
 });
 
 test("the digits say so when they are missing offline, and are kept once used", async () => {
@@ -130,14 +126,14 @@ test("the digits say so when they are missing offline, and are kept once used", 
   await goOnline(visit);
   await page.click("#preset-digits");
   await expect.poll(() => page.textContent("#reading")).toMatch(/digits/);
-  await expect.poll(() => page.textContent("#offline-summary")).toMatch(/MAT v7.3 files\.$/);
+  await expect.poll(() => page.textContent("#offline-summary")).toBe("This page works offline.");
   await page.close();
   await expectDigitsOffline(context);
 });
 
 test("digits that a first visit links to are kept without a second download", async () => {
   const { page, context } = await firstVisit(DIGITS);
-  await expect.poll(() => page.textContent("#offline-summary")).toMatch(/MAT v7.3 files\.$/);
+  await expect.poll(() => page.textContent("#offline-summary")).toBe("This page works offline.");
   expect(browser.site.served.filter(({ path }) => path.includes("mnist"))).toHaveLength(1);
   await page.close();
   await expectDigitsOffline(context);

@@ -1,10 +1,12 @@
 /** The packed package, installed outside the checkout. */
 
-import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "vite";
 import { beforeAll, expect, test } from "vitest";
 import { ROOT } from "../../scripts/shell.ts";
+import { GARDEN, pinned } from "../fixtures/release-1/cases.js";
+import expected from "../fixtures/release-1/expected.json";
 import { useBrowser, waitForState } from "../support/browser.ts";
 import { startProgram, stdoutOf, useFolder } from "../support/command.ts";
 
@@ -72,4 +74,30 @@ test("the same program runs in a browser, bundled with Vite's defaults", async (
   await expect.poll(() => printed.length + errors.length, { timeout: 120_000 }).toBeGreaterThan(0);
   expect(errors).toEqual([]);
   expectTrained(printed[0]);
+});
+
+const numbersIn = (text: string) => text.trim().split(/\s+/).map(Number);
+
+async function runProgram(name: string, code: string) {
+  writeFileSync(join(folder, name), code);
+  return numbersIn(await succeed(process.execPath, [name]));
+}
+
+test("the programs of the first release's manual print the same", async () => {
+  cpSync(GARDEN, join(folder, "photos/garden.jpg"));
+  cpSync(pinned("natural.npz"), join(folder, "model.npz"));
+  const run = (name) => runProgram(name, readFileSync(pinned(`programs/${name}`), "utf8"));
+  expect(await run("open.mjs")).toEqual([6 * 500]);
+
+  const [now, then] = [await run("train.mjs"), numbersIn(expected.programs["train.mjs"])];
+  expect(now[1] / then[1], "the cost at the start").toBeCloseTo(1, 5);
+  expect(now.at(-3) / then.at(-3), "the cost at the end").toBeCloseTo(1, 2);
+  expect(now.slice(-2)).toEqual(then.slice(-2));
+});
+
+test("the programs of today's manual run", async () => {
+  const manual = readFileSync(join(ROOT, "docs/command-and-api.md"), "utf8");
+  const [training, opening] = [...manual.matchAll(/```js\n(.*?)```/gs)].map((match) => match[1]);
+  expect((await runProgram("training.mjs", training)).slice(-2)).toEqual([3289, 250_000]);
+  expect(await runProgram("opening.mjs", opening)).toEqual([6 * 500]);
 });

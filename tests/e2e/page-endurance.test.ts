@@ -3,6 +3,7 @@
 import { randomLcg } from "d3-random";
 import { expect, test } from "vitest";
 import { useBrowser, waitForState } from "../support/browser.ts";
+import { idle, passFrames } from "../support/idle.ts";
 import { converged, input, openFiles, picture, type } from "../support/page.ts";
 
 const ACTIONS = Number(process.env.ACTIONS ?? 120);
@@ -56,7 +57,7 @@ function actionsOn(page, random) {
     [1, () => press("#views > details:not(#view-map) > summary")],
     // A message about files is not closed: `expectConsistent` waits on it for the reading to end.
     [2, () => press(".notice button:not([data-topic=files] .close), #kept-runs button, #cancel")],
-    [5, () => page.waitForTimeout(300 * random())],
+    [5, () => passFrames(page, 18 * random())],
   ].flatMap(([weight, action]) => Array(weight).fill(action));
 }
 
@@ -153,29 +154,10 @@ test("workers that were replaced are forgotten", async () => {
 });
 
 test("an idle page asks for no frames, timers or work", async () => {
-  const count = () => {
-    window.requests = 0;
-    const asking = [
-      [window, "requestAnimationFrame"],
-      [window, "setTimeout"],
-      [window, "setInterval"],
-      [Worker.prototype, "postMessage"],
-    ];
-    for (const [owner, name] of asking) {
-      const original = owner[name];
-      owner[name] = function (...input) {
-        window.requests++;
-        return original.apply(this, input);
-      };
-    }
-  };
-  const { page } = await browser.open(LINK, { before: (page) => page.addInitScript(count) });
+  const { page } = await browser.open(LINK);
   await openFiles(page, input("patches.npy"));
   await waitForState(page, "converged");
-  await page.waitForTimeout(4000);
-  const before = await page.evaluate("requests");
-  expect(before).toBeGreaterThan(10);
-  await page.waitForTimeout(3000);
-  expect(await page.evaluate("requests")).toBe(before);
+  await idle(page);
+  expect(await page.evaluate("work.begun")).toBeGreaterThan(10);
   expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
 });

@@ -169,6 +169,61 @@ test.each([
   expect(await result(page)).toEqual(expected);
 });
 
+/** Pictures that are not square, so that filters drawn the wrong way round would differ. */
+const STACK = await upload([60, 12, 6], (...index) => 40 * noise(...index) + 300);
+
+async function elsewhere(...batches) {
+  const { page, errors } = await browser.open(QUICK);
+  await converged(page);
+  let said = "";
+  for (const files of batches) said = await openFiles(page, files);
+  expect([said, errors]).toEqual([expect.stringMatching(/The run is restored/), []]);
+  return page;
+}
+
+test("a model and its training matrix give the same filters, and save as the same file", async () => {
+  const first = (await browser.open(QUICK)).page;
+  await openFiles(first, STACK);
+  const expected = await converged(first);
+  const [model, matrix] = [await save(first, "save-npz"), await save(first, "save-data")];
+
+  for (const batches of [[[model, matrix]], [model, matrix], [matrix, model]]) {
+    const page = await elsewhere(...batches);
+    expect(await result(page)).toEqual(expected);
+    expect((await save(page, "save-npz")).buffer.equals(model.buffer)).toBe(true);
+  }
+});
+
+test("a model knows its photographs in another order", async () => {
+  const [one, other] = ["photo.JPG", "microscope-12bit.tif"].map((name) => ({
+    name,
+    mimeType: "",
+    buffer: readFileSync(input(name)),
+  }));
+  const first = (await browser.open(QUICK)).page;
+  await openFiles(first, [one, other]);
+  const expected = await converged(first);
+  const model = await save(first, "save-npz");
+  for (const batches of [[[other, model, one]], [model, [other, one]], [[other, one], model]]) {
+    expect(await result(await elsewhere(...batches))).toEqual(expected);
+  }
+});
+
+test("a model knows how its array was read", async () => {
+  const array = await upload([64, 100], noise);
+  const first = (await browser.open(QUICK)).page;
+  await openFiles(first, array);
+  await first.selectOption("#decision-scaling", "normalise");
+  await expect.poll(() => first.textContent("#reading")).toMatch(/normalised/);
+  const expected = await converged(first);
+  const model = await save(first, "save-npz");
+  for (const batches of [[[array, model]], [model, array], [array, model]]) {
+    const page = await elsewhere(...batches);
+    expect(await result(page)).toEqual(expected);
+    expect(await page.inputValue("#decision-scaling")).toBe("normalise");
+  }
+});
+
 test("a bare θ takes its size from the data, or asks", async () => {
   const { page } = await browser.open(QUICK);
   await converged(page);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { useBrowser, waitForState } from "../support/browser.ts";
+import { idle } from "../support/idle.ts";
 import {
   converged,
   input,
@@ -68,7 +69,7 @@ test("a stored run that is slow to load gives way to a later choice", async () =
     button.click();
     document.getElementById("restart").click();
   });
-  await page.waitForTimeout(1000);
+  await idle(page);
   expect(await converged(page)).toEqual(natural);
 });
 
@@ -101,7 +102,7 @@ test("two tabs on one stored run each keep their own work", async () => {
   const ofFirst = await converged(page);
   await expect.poll(() => news(page)).toMatch(/Another tab/);
   await stored(page, ofFirst);
-  await page.waitForTimeout(500);
+  await Promise.all([page, second].map(idle));
   for (const [tab, expected] of [
     [page, ofFirst],
     [second, ofSecond],

@@ -3,6 +3,7 @@ import { randomLcg } from "d3-random";
 import { expect, test } from "vitest";
 import { useBrowser, waitForState } from "../support/browser.ts";
 import { edgesOfReference, edgesOnPage } from "../support/edges.ts";
+import { idle } from "../support/idle.ts";
 import {
   converged,
   numberIn,
@@ -103,15 +104,16 @@ test("hundreds of random slider moves give no NaN, error or stall", async () => 
     id: `${["lambda", "beta", "rho"][Math.floor(3 * random())]}-slider`,
     // A third of the moves end at one extreme or the other.
     share: Math.min(1, Math.max(0, 1.5 * random() - 0.25)),
-    rest: random() < 0.2 ? 150 * random() : 0,
+    frames: random() < 0.2 ? 9 * random() : 0,
   }));
   const costs = await page.evaluate(async (moves) => {
     const seen = [];
-    for (const { id, share, rest } of moves) {
+    for (const { id, share, frames } of moves) {
       const slider = document.getElementById(id) as HTMLInputElement;
       slider.valueAsNumber = Math.round(share * Number(slider.max));
       slider.dispatchEvent(new Event("input"));
-      await new Promise((resolve) => setTimeout(resolve, rest));
+      await new Promise((resolve) => setTimeout(resolve));
+      for (let frame = 0; frame < frames; frame++) await new Promise(requestAnimationFrame);
       seen.push(Number(document.getElementById("cost")?.textContent));
     }
     return seen;
@@ -208,7 +210,7 @@ test("a preset sets every control, and a long run stops when asked", async () =>
   expect(shown).toEqual(["0.003", "0.1", "196", "none", "sigmoid"]);
   await expect.poll(() => page.textContent("#status")).toMatch(/Training for 0:\d\d/);
   const paused = await pause(page);
-  await page.waitForTimeout(1000);
+  await idle(page);
   expect(await result(page)).toEqual(paused);
   expect(errors).toEqual([]);
 });

@@ -109,16 +109,17 @@ test("a finger draws on the pad without scrolling the page, and a unit answers",
   const scrolled = await page.evaluate("scrollY");
 
   const device = await context.newCDPSession(page);
-  const touch = (type, row) =>
+  const touch = (type, row, timestamp) =>
     device.send("Input.dispatchTouchEvent", {
       type,
+      timestamp,
       touchPoints:
         row === undefined ? [] : [{ x: x + (3.5 * width) / 8, y: y + ((row + 0.5) * height) / 8 }],
     });
-  await touch("touchStart", 7);
-  for (const row of [5, 2, 0]) await touch("touchMove", row);
+  const secondAgo = Date.now() / 1000 - 1;
+  await touch("touchStart", 7, secondAgo);
+  for (const row of [5, 2, 0]) await touch("touchMove", row, secondAgo + (7 - row) / 20);
   // A finger that lifts while it moves is a fling, and Chromium spends the next tap on ending that.
-  await page.waitForTimeout(300);
   await touch("touchEnd");
 
   await expect.poll(drawn).toEqual(Array(8).fill("...#...."));
@@ -135,7 +136,7 @@ test("a finger draws on the pad without scrolling the page, and a unit answers",
 
 test("the keyboard draws on the pad", async () => {
   const { page, figure, pad, drawn, strongest } = await openBlankPad();
-  const blank = await pictureOf((await look(figure)).locator('[data-plate="a2"]'));
+  const blank = await pictureOf((await look(figure)).locator('[data-mosaic="a2"]'));
   await pad.focus();
   for (const [key, times] of [
     ["ArrowLeft", 8],
@@ -149,7 +150,7 @@ test("the keyboard draws on the pad", async () => {
   const rows = await drawn();
   expect([rows[0], rows[3], rows[6]]).toEqual([".......#", "########", "........"]);
   expect(await strongest()).toBeGreaterThan(0.1);
-  expect(await pictureOf(figure.locator('[data-plate="a2"]'))).not.toBe(blank);
+  expect(await pictureOf(figure.locator('[data-mosaic="a2"]'))).not.toBe(blank);
   expect(await figure.locator('[data-part="answer"]').innerText()).toMatch(
     /^Unit \d+ answers most/,
   );

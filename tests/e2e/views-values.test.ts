@@ -2,7 +2,7 @@
 
 import type { Page } from "playwright-core";
 import { beforeAll, describe, expect, test } from "vitest";
-import { readFiles } from "../../lib/files/index.ts";
+import { readFiles } from "../../lib/index.ts";
 import { initialTheta } from "../../lib/model.ts";
 import { prepare } from "../../lib/prepare.ts";
 import { loadPresetSource } from "../../lib/presets.ts";
@@ -60,7 +60,7 @@ describe("the default run", () => {
     const difference = await look(view.locator("#step-reconstruction [data-passage]"));
     expectPrinted(await numberOf(difference, "squaredError"), squares(error));
     const backward = await look(view.locator("#step-delta2 [data-passage]"));
-    const extremes = await textOf(backward.locator('[data-plate="delta2"]'), "extremes");
+    const extremes = await textOf(backward.locator('[data-mosaic="delta2"]'), "extremes");
     expect(extremes.replaceAll("−", "-").split(" to ").map(Number)).toEqual(
       [Math.min(...delta2), Math.max(...delta2)].map((value) => Number(value.toPrecision(2))),
     );
@@ -134,7 +134,7 @@ async function expectEveryFigureDrawn(page, shape) {
     const view = await openView(page, id);
     await lookThrough(view);
     expect(await view.innerText()).not.toMatch(/NaN|undefined|Infinity|…/);
-    expect(await view.locator("[data-plate]:visible:not(:has(canvas)), .error").count()).toBe(0);
+    expect(await view.locator("[data-mosaic]:visible:not(:has(canvas)), .error").count()).toBe(0);
   }
   const walkthrough = page.locator("#view-walkthrough");
   expect(await textOf(walkthrough, "v×m")).toBe(shape);

@@ -2,6 +2,7 @@
 
 import { expect, test } from "vitest";
 import { useBrowser } from "../support/browser.ts";
+import { idle } from "../support/idle.ts";
 import { converged, numberIn, reachIteration, type } from "../support/page.ts";
 import {
   look,
@@ -30,9 +31,14 @@ async function workDuringTraining(page) {
     window.observer.observe(document.getElementById("views"), everything);
   });
   await reachIteration(page, (await numberIn(page, "iteration")) + 100);
-  await page.waitForTimeout(1000);
+  // A real click would scroll to the button.
+  const toggle = () => page.$eval("#play", (button) => button.click());
+  await toggle();
+  await idle(page);
   const queries = (await workersNamed(page, "inspector")).messages - before.messages;
-  return { queries, changes: await page.evaluate("changes") };
+  const changes = await page.evaluate("changes");
+  await toggle();
+  return { queries, changes };
 }
 
 test("closed views are not even downloaded", async () => {
@@ -96,24 +102,26 @@ test("an open view asks nothing more once the run has converged", async () => {
   const { page } = await browser.open("#pace=max", { before: watchWorkers });
   await converged(page);
   await lookAt(await openView(page, "unit"), "portrait");
-  await page.waitForTimeout(3000);
-  const before = await workersNamed(page, "inspector");
-  await page.waitForTimeout(2000);
-  expect(await workersNamed(page, "inspector")).toEqual(before);
+  await idle(page);
+  expect(await workersNamed(page, "inspector")).toMatchObject({ started: 1, alive: 1 });
 });
 
 test("after quick changes of data and size, a view shows the last", async () => {
-  const { page, errors } = await browser.open("#examples=1000&pace=max");
+  const { page, errors } = await browser.open("#examples=1000&pace=max", { before: watchWorkers });
   const view = await openView(page, "walkthrough");
   const figure = view.locator('[data-part="parameters"]');
   for (const settings of ["patch=12", "hidden=49", "preset=colour", "patch=5&hidden=7"]) {
     await figure.scrollIntoViewIfNeeded();
+    const { started } = await workersNamed(page, "inspector");
     await page.evaluate((hash) => location.assign(hash), `#examples=1000&pace=max&${settings}`);
-    await page.waitForTimeout(400);
+    // The next change comes while the inspector works on this one.
+    await expect
+      .poll(async () => (await workersNamed(page, "inspector")).started)
+      .toBeGreaterThan(started);
   }
   await expect.poll(() => textOf(view, "h×v")).toBe("7×25");
   await converged(page);
-  const b2 = (await look(figure)).locator('[data-plate="b2"] canvas');
+  const b2 = (await look(figure)).locator('[data-mosaic="b2"] canvas');
   expect(await b2.evaluate((canvas) => canvas.width)).toBe(5);
   expect(await view.locator(".error").count()).toBe(0);
   expect(errors).toEqual([]);

@@ -31,7 +31,7 @@ fn by_kernel(shape: Shape, penalties: Penalties, theta: &[f64], x: &[f32]) -> (C
 
 fn assert_matches(case: &Case, cost: Cost, gradient: &[f64], tolerance: f64) {
     for (what, error) in [
-        ("cost", relative_error(&[cost.total()], &[case.cost])),
+        ("cost", relative_error(&[cost.total], &[case.cost])),
         (
             "squared error",
             relative_error(&[cost.reconstruction], &[case.reconstruction]),
@@ -137,7 +137,7 @@ fn saturated_units_give_finite_numbers() {
             (exact.cost, exact.gradient),
             by_kernel(EXERCISE, penalties, &theta, &x),
         ] {
-            assert!(cost.total().is_finite() && gradient.iter().all(|slope| slope.is_finite()));
+            assert!(cost.total.is_finite() && gradient.iter().all(|slope| slope.is_finite()));
         }
     }
 }
@@ -181,7 +181,7 @@ proptest! {
         let exact = evaluate(shape, penalties, &theta, shape.examples(&widen(&x)));
         let mut shard = Shard::new(shape, &x);
         let (_, cost, gradient) = kernel::evaluate(&mut shard, penalties, &theta);
-        prop_assert!(relative_error(&[cost.total()], &[exact.cost.total()]) < 1e-5);
+        prop_assert!(relative_error(&[cost.total], &[exact.cost.total]) < 1e-5);
         // The sparsity term dwarfs the decoder's blocks, so each is compared on its own.
         let (v, h) = (shape.visible, shape.hidden);
         for block in [0..v * h, v * h..2 * v * h, 2 * v * h..2 * v * h + h, 2 * v * h + h..theta.len()] {
@@ -212,7 +212,7 @@ proptest! {
         let (cost, gradient) = first.merge(second).finish(shape, penalties, &theta, &activity);
 
         let exact = evaluate(shape, penalties, &theta, shape.examples(&widen(&x)));
-        prop_assert!(relative_error(&[cost.total()], &[exact.cost.total()]) < 1e-5);
+        prop_assert!(relative_error(&[cost.total], &[exact.cost.total]) < 1e-5);
         prop_assert!(relative_error(&gradient, &exact.gradient) < 1e-5);
     }
 }

@@ -1,6 +1,7 @@
 //! The engine's tests. They run natively, and in the browser on the real SIMD instructions.
 
 mod cost;
+mod library;
 mod optimizer;
 mod reference;
 mod training;

@@ -1,8 +1,9 @@
 use rand::seq::IndexedRandom;
+use sparse_autoencoder::Examples;
 use sparse_autoencoder::kernel::Shard;
 use sparse_autoencoder::model::{Decoder, Penalties, Shape};
 use sparse_autoencoder::random::{Stream, generator};
-use sparse_autoencoder::trainer::{Counts, Event, Method, Trainer};
+use sparse_autoencoder::trainer::{Event, Optimizer, Progress, Trainer};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -15,27 +16,28 @@ struct Run {
 }
 
 impl Run {
-    fn new(shape: Shape, penalties: Penalties, method: Method, x: &[f32]) -> Self {
+    fn new(shape: Shape, penalties: Penalties, optimizer: Optimizer, x: &[f32]) -> Self {
+        let examples = Examples::new(shape.visible, x.to_vec()).unwrap();
         Self {
-            trainer: Trainer::new(shape, penalties, method, 1, x),
+            trainer: Trainer::new(shape, penalties, optimizer, 1, &examples).unwrap(),
             shard: Shard::new(shape, x),
             cost: f64::INFINITY,
         }
     }
 
-    fn from_start(index: usize, method: Method) -> Self {
-        let mut run = Self::new(EXERCISE, DEFAULTS, method, &patches(10_000));
-        run.trainer.restart(start(index), Counts::default());
+    fn from_start(index: usize, optimizer: Optimizer) -> Self {
+        let mut run = Self::new(EXERCISE, DEFAULTS, optimizer, &patches(10_000));
+        run.trainer.restart(start(index), &[]).unwrap();
         run
     }
 
     /// Trains until the cost is at most `target`, the run ends, or the evaluations are spent.
     fn train(&mut self, evaluations: u32, target: f64) -> f64 {
         for _ in 0..evaluations {
-            let Some(point) = self.trainer.advance(&mut self.shard) else {
+            let Progress::Point(point) = self.trainer.advance(&mut self.shard).unwrap() else {
                 continue;
             };
-            let cost = point.cost.total();
+            let cost = point.cost.total;
             assert!(cost.is_finite());
             assert!(
                 point.event != Event::Step || cost <= self.cost,
@@ -51,8 +53,9 @@ impl Run {
 
     fn collapsed_units(&self) -> usize {
         self.trainer
-            .activity()
+            .latest()
             .unwrap()
+            .1
             .collapsed()
             .into_iter()
             .filter(|&collapsed| collapsed)
@@ -64,7 +67,7 @@ impl Run {
 fn reaches_the_classic_result_within_a_hundred_evaluations() {
     for index in 0..5 {
         let target = classic_result(index);
-        let cost = Run::from_start(index, Method::Preconditioned).train(100, target);
+        let cost = Run::from_start(index, Optimizer::Preconditioned).train(100, target);
         assert!(cost <= target, "start {index} is at {cost}");
     }
 }
@@ -73,14 +76,14 @@ fn reaches_the_classic_result_within_a_hundred_evaluations() {
 fn plain_lbfgs_reaches_the_classic_result_before_it_stops() {
     for index in 0..5 {
         let target = classic_result(index);
-        let cost = Run::from_start(index, Method::Classic).train(1500, target);
+        let cost = Run::from_start(index, Optimizer::Classic).train(1500, target);
         assert!(cost <= target, "start {index} is at {cost}");
     }
 }
 
 #[test]
 fn converges_with_every_unit_alive() {
-    let mut run = Run::from_start(0, Method::Preconditioned);
+    let mut run = Run::from_start(0, Optimizer::Preconditioned);
     assert!(run.train(1000, 0.0) <= classic_result(0));
     assert!(run.trainer.stop_reason().is_some());
     assert_eq!(run.collapsed_units(), 0);
@@ -88,7 +91,7 @@ fn converges_with_every_unit_alive() {
 
 #[test]
 fn gradient_descent_does_not_mistake_the_plateau_for_the_end() {
-    let mut run = Run::new(EXERCISE, DEFAULTS, Method::Descent, &patches(1000));
+    let mut run = Run::new(EXERCISE, DEFAULTS, Optimizer::Descent, &patches(1000));
     let on_the_plateau = run.train(1000, 0.0);
     assert_eq!(run.trainer.stop_reason(), None);
     assert!(run.train(1000, 0.0) < on_the_plateau);
@@ -96,19 +99,21 @@ fn gradient_descent_does_not_mistake_the_plateau_for_the_end() {
 
 #[test]
 fn collapsed_units_come_back() {
-    for method in [Method::Preconditioned, Method::Classic] {
-        let mut run = Run::from_start(0, method);
+    for optimizer in [Optimizer::Preconditioned, Optimizer::Classic] {
+        let mut run = Run::from_start(0, optimizer);
         run.train(60, 0.0);
-        run.trainer.set_penalties(Penalties {
-            lambda: 0.01,
-            ..DEFAULTS
-        });
+        run.trainer
+            .set_penalties(Penalties {
+                lambda: 0.01,
+                ..DEFAULTS
+            })
+            .unwrap();
         assert!((run.train(500, 0.0) - 0.492).abs() < 1e-3);
         assert_eq!(run.collapsed_units(), 25);
         assert!(run.trainer.stop_reason().is_some());
 
-        run.trainer.set_penalties(DEFAULTS);
-        assert!(run.train(500, 0.43) <= 0.43, "{method:?}");
+        run.trainer.set_penalties(DEFAULTS).unwrap();
+        assert!(run.train(500, 0.43) <= 0.43, "{optimizer:?}");
     }
 }
 
@@ -120,37 +125,40 @@ fn a_change_of_settings_is_first_evaluated_at_the_same_theta() {
             beta: 0.0,
             ..DEFAULTS
         },
-        Method::Preconditioned,
+        Optimizer::Preconditioned,
         &patches(1000),
     );
     run.train(30, 0.0);
-    let (theta, iteration) = (run.trainer.theta().to_vec(), run.trainer.counts().iteration);
-    run.trainer.set_penalties(DEFAULTS);
-    let point = run.trainer.advance(&mut run.shard).unwrap();
+    let (theta, iteration) = (run.trainer.model().theta, run.trainer.iteration());
+    run.trainer.set_penalties(DEFAULTS).unwrap();
+    run.trainer.advance(&mut run.shard).unwrap();
+    let (point, _) = run.trainer.latest().unwrap();
     assert_eq!(point.event, Event::Change);
     assert!(point.cost.sparsity > 10.0);
     assert_eq!(
-        (run.trainer.theta(), run.trainer.counts().iteration),
-        (&theta[..], iteration)
+        (run.trainer.model().theta, run.trainer.iteration()),
+        (theta, iteration)
     );
 }
 
 #[test]
 fn recovers_from_any_jumps_of_the_sliders() {
     let x = patches(1500);
-    let plain = Run::new(EXERCISE, DEFAULTS, Method::Classic, &x).train(400, 0.0);
-    let mut run = Run::new(EXERCISE, DEFAULTS, Method::Preconditioned, &x);
+    let plain = Run::new(EXERCISE, DEFAULTS, Optimizer::Classic, &x).train(400, 0.0);
+    let mut run = Run::new(EXERCISE, DEFAULTS, Optimizer::Preconditioned, &x);
     let mut random = generator(5, Stream::TestProblem);
     for round in 0..25 {
         for _ in 0..3 {
-            run.trainer.set_penalties(Penalties {
-                lambda: *[0.0, 1e-6, 1e-4, 0.1].choose(&mut random).unwrap(),
-                beta: *[0.0, 3.0, 30.0].choose(&mut random).unwrap(),
-                rho: *[0.001, 0.01, 0.5].choose(&mut random).unwrap(),
-            });
+            run.trainer
+                .set_penalties(Penalties {
+                    lambda: *[0.0, 1e-6, 1e-4, 0.1].choose(&mut random).unwrap(),
+                    beta: *[0.0, 3.0, 30.0].choose(&mut random).unwrap(),
+                    rho: *[0.001, 0.01, 0.5].choose(&mut random).unwrap(),
+                })
+                .unwrap();
             run.train(*[1, 2, 10, 80].choose(&mut random).unwrap(), 0.0);
         }
-        run.trainer.set_penalties(DEFAULTS);
+        run.trainer.set_penalties(DEFAULTS).unwrap();
         let cost = run.train(200, plain * 1.02);
         assert!(cost <= plain * 1.02, "round {round} is stuck at {cost}");
     }
@@ -188,8 +196,8 @@ fn preconditioning_keeps_up_at_the_extremes_and_on_other_data() {
             (0.1, 3.0, 0.01),
         ] {
             let penalties = Penalties { lambda, beta, rho };
-            let target = Run::new(shape, penalties, Method::Classic, x).train(400, 0.0) * 1.005;
-            let cost = Run::new(shape, penalties, Method::Preconditioned, x).train(200, target);
+            let target = Run::new(shape, penalties, Optimizer::Classic, x).train(400, 0.0) * 1.005;
+            let cost = Run::new(shape, penalties, Optimizer::Preconditioned, x).train(200, target);
             assert!(
                 cost <= target,
                 "{shape:?} {penalties:?}: {cost} against {target}"
@@ -201,18 +209,17 @@ fn preconditioning_keeps_up_at_the_extremes_and_on_other_data() {
 #[test]
 fn examples_that_are_all_alike_are_learnt() {
     for x in [vec![0.3; 64 * 50], patches(1)] {
-        let cost = Run::new(EXERCISE, DEFAULTS, Method::Preconditioned, &x).train(200, 1e-5);
+        let cost = Run::new(EXERCISE, DEFAULTS, Optimizer::Preconditioned, &x).train(200, 1e-5);
         assert!(cost <= 1e-5, "{cost}");
     }
 }
 
 #[test]
 fn a_seed_fixes_a_run_and_a_restart_repeats_it() {
-    let mut run = Run::new(EXERCISE, DEFAULTS, Method::Preconditioned, &patches(500));
+    let mut run = Run::new(EXERCISE, DEFAULTS, Optimizer::Preconditioned, &patches(500));
     run.train(30, 0.0);
-    let first = run.trainer.theta().to_vec();
-    run.trainer
-        .restart(EXERCISE.initial_theta(1), Counts::default());
+    let first = run.trainer.model().theta;
+    run.trainer.restart(EXERCISE.initial_theta(1), &[]).unwrap();
     run.train(30, 0.0);
-    assert_eq!(run.trainer.theta(), first);
+    assert_eq!(run.trainer.model().theta, first);
 }

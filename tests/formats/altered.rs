@@ -36,7 +36,13 @@ fn read_everything(bytes: &[u8]) {
     if let Ok(Contents::Arrays(file)) = formats::read(bytes) {
         for array in &file.arrays {
             assert_eq!(array.to_variable().values.shape(), array.shape());
-            drop(read_array(&file, array, &Choices::default(), &[4]));
+            drop(read_array(
+                "altered",
+                &file,
+                array,
+                &Choices::default(),
+                &[4],
+            ));
         }
     }
 }

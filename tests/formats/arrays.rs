@@ -86,8 +86,8 @@ fn what_is_written_is_read_back() {
         variable("singles", matrix().reversed_axes(), Precision::Single),
         variable("count", arr0(3.0).into_dyn(), Precision::Integer),
     ];
-    assert_eq!(read_variables(&npz::write(&written)).unwrap(), written);
-    let from_mat = read_variables(&mat::write(&written)).unwrap();
+    assert_eq!(read_variables(&npz::write(&written, &[])).unwrap(), written);
+    let from_mat = read_variables(&mat::write(&written, &[])).unwrap();
     assert_eq!(from_mat[..2], written[..2]);
     assert_eq!(from_mat[2].values, array![[3.]].into_dyn());
 }

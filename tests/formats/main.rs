@@ -5,6 +5,7 @@
 mod altered;
 mod arrays;
 mod limits;
+mod public;
 mod tables;
 
 use std::io::Write;

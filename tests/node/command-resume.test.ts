@@ -65,3 +65,34 @@ describe("a model of the user's own data", () => {
     expect(stderr).not.toContain("not the examples");
   });
 });
+
+describe("a model remembers its data", () => {
+  async function expectRestored(model: string, saved, ...files: string[]) {
+    const outputs = ["--out", "again.npz", "--filters", "again.png", "--json"];
+    const args = ["train", ...files, "--from", model, "--max-evaluations", "0", ...outputs];
+    const { stdout, stderr } = await runCommand(args, folder);
+    expect(stderr).not.toContain("not the examples");
+    expect(JSON.parse(stdout).cost / saved.cost).toBeCloseTo(1, 6);
+    expect(bytesOf("again.png").equals(bytesOf("first.png")), "the filters").toBe(true);
+    expect(bytesOf("again.npz").equals(bytesOf(model)), "the model file").toBe(true);
+  }
+  const OUTPUTS = [...SMALL, "--filters", "first.png", "--save-data", "x.npy", "--out"];
+
+  test("through its training matrix, which has no shape of its own", async () => {
+    await python('np.save("stack.npy", np.random.default_rng(1).normal(size=(60, 12, 6)))');
+    const saved = await train("stack.npy", ...OUTPUTS, "stack.npz");
+    await expectRestored("stack.npz", saved, "x.npy");
+  });
+
+  test("in another order", async () => {
+    const photographs = [input("photo.JPG"), input("microscope-12bit.tif")];
+    const saved = await train(...photographs, ...OUTPUTS, "both.npz");
+    await expectRestored("both.npz", saved, ...photographs.reverse());
+  });
+
+  test("with the decisions that were changed", async () => {
+    const choices = ["--scaling", "normalise", "--axis", "first", "--order", "columns"];
+    const saved = await train(input("patches.npy"), ...choices, ...OUTPUTS, "read.npz");
+    await expectRestored("read.npz", saved, input("patches.npy"));
+  });
+});

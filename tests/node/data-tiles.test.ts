@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { drawTiles, filterWeights } from "../../lib/tiles.ts";
+import { drawTiles, filterWeights } from "../../lib/index.ts";
 
 const SQUARE = { width: 2, height: 2, channels: 1, order: "columns" } as const;
 const PLAIN = { spectrum: false, divisor: 1, clip: null, zca: null };

@@ -1,7 +1,7 @@
 /** The rules for reading an array, and changing each decision. */
 
 import { describe, expect, test } from "vitest";
-import { LIMITS, readFiles } from "../../lib/files/index.ts";
+import { readFiles } from "../../lib/index.ts";
 import { formatSample, inMemory, noise, npy, sample, sourceOf } from "../support/files.ts";
 
 const byte = (...index) => Math.floor(256 * noise(...index));
@@ -139,7 +139,7 @@ test("examples like the largest file's are joined, and others are passed over", 
 });
 
 test("a file past the limit is refused before it is read", async () => {
-  const input = { name: "huge.npy", size: LIMITS.fileBytes + 1, bytes: () => expect.unreachable() };
+  const input = { name: "huge.npy", size: 2 ** 29 + 1, bytes: () => expect.unreachable() };
   await expect(readFiles([input])).rejects.toThrow(
     "huge.npy: the file is larger than the limit of 512 MiB.",
   );

@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { readFiles } from "../../lib/files/index.ts";
+import { readFiles } from "../../lib/index.ts";
 import { preparePicture } from "../../lib/prepare.ts";
 import { presetSettings } from "../../lib/settings.ts";
 import {
@@ -114,7 +114,7 @@ test.each([
   ["smaller-than-a-patch.png", "photo.JPG"],
 ])("%s beside %s is passed over with a note", async (useless, useful) => {
   const { data, notes } = await readFiles([sample(useless), sample(useful)]);
-  expect(data.source).toEqual(await sourceOf(sample(useful)));
+  expect({ ...data.source, provenance: undefined }).toEqual(await sourceOf(sample(useful)));
   expect(notes).toEqual([expect.stringContaining(`Passed over ${useless}: `)]);
 });
 

@@ -4,13 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import {
-  historyCsv,
-  readFiles,
-  runFromTheta,
-  writeMatrix,
-  writeRun,
-} from "../../lib/files/index.ts";
+import { historyCsv, readFiles, runFromTheta, writeMatrix, writeRun } from "../../lib/index.ts";
 import { costAndGradient } from "../../lib/model.ts";
 import { prepare } from "../../lib/prepare.ts";
 import { presetSettings } from "../../lib/settings.ts";
@@ -162,7 +156,7 @@ test.each([
 });
 
 test.each([
-  ['m["format_version"] = 2', /format version 2 .* open it in a newer one/],
+  ['m["format_version"] = 3', /format version 3 .* open it in a newer one/],
   ['del m["rho"]', /rho is missing/],
   ['m["rho"] = 7', /rho must be a number from/],
   ['m["decoder"] = "tanh"', /decoder must be sigmoid or linear/],

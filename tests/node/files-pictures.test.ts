@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { LIMITS, readFiles, writePng } from "../../lib/files/index.ts";
 import { withFiles } from "../../lib/files/module.ts";
+import { readFiles, writePng } from "../../lib/index.ts";
 import { formatSample, inMemory, largestDifference, noise, sourceOf } from "../support/files.ts";
 
 const imageOf = async (input) => (await sourceOf(input)).images[0];
@@ -77,14 +77,14 @@ test("a large picture is reduced without aliasing, and keeps its coarse detail",
   const image = await imageOf(
     pgm(3072, 2048, (x) => Math.round(128 + coarse(x + 0.5) + 60 * Math.sin(1.4 * x))),
   );
-  expect(image).toMatchObject({ width: 768, height: LIMITS.shorterSide });
+  expect(image).toMatchObject({ width: 768, height: 512 });
   const expected = Array.from({ length: 700 }, (_, at) => (128 + coarse(4 * (at + 10.5))) / 255);
   expect(largestDifference(image.pixels.subarray(10, 710), expected)).toBeLessThan(3 / 255);
 });
 
-test("the limit on pixels is the same inside and outside the module", async () => {
-  const input = inMemory("vast.pgm", Buffer.from(`P5 ${LIMITS.pixels + 1} 1 255\n`));
-  await expect(readFiles([input])).rejects.toThrow(`limit of ${LIMITS.pixels / 1e6} megapixels`);
+test("a picture past the limit is refused by its header", async () => {
+  const input = inMemory("vast.pgm", Buffer.from(`P5 120000001 1 255\n`));
+  await expect(readFiles([input])).rejects.toThrow("limit of 120 megapixels");
 });
 
 test("many small pictures of one size are examples, unless the user says otherwise", async () => {
@@ -109,7 +109,7 @@ test("a PNG that we write holds its pixels", async () => {
 
 test("a trap becomes a message, and the next file is read", async () => {
   // No allocation of 3 GiB can succeed in a 32-bit memory.
-  const outOfMemory = (files) => new files.OpenFile({ length: 3 * 2 ** 30 });
+  const outOfMemory = (files) => new files.ParsedFile({ length: 3 * 2 ** 30 });
   await expect(withFiles("odd.tif", outOfMemory)).rejects.toMatchObject({
     message: "odd.tif: the file is damaged, or too large for the memory that is free.",
     cause: expect.any(WebAssembly.RuntimeError),

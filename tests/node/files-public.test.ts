@@ -2,8 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { readFiles, runFromTheta } from "../../lib/files/index.ts";
-import { withFiles } from "../../lib/files/module.ts";
+import { readFiles, runFromTheta } from "../../lib/index.ts";
 import { presetSettings } from "../../lib/settings.ts";
 import { hasShared, largestDifference, onDisk, SHARED, sourceOf } from "../support/files.ts";
 
@@ -11,75 +10,8 @@ const publicFile = (path) => onDisk(SHARED, "formats", path);
 const list = (folder, pattern) =>
   readdirSync(`${SHARED}/${folder}`).filter((name) => pattern.test(name));
 
-/** Each array's shape, and its values column by column. */
-async function arraysOf(path) {
-  const bytes = await publicFile(path).bytes();
-  return withFiles(path, (files) => {
-    const file = new files.OpenFile(bytes);
-    const arrays = file.summary.shapes.map(([name, shape]) => [
-      name,
-      [shape, [...file.values(name)]],
-    ]);
-    file.free();
-    return Object.fromEntries(arrays);
-  });
-}
-
 describe.skipIf(!hasShared)("public files", () => {
-  test("SciPy's MAT files, from four releases of MATLAB and both byte orders", async () => {
-    const angles = [[1, 9], Array.from({ length: 9 }, (_, at) => (at * Math.PI) / 4)];
-    const matrix = [
-      [3, 5],
-      [1, 2, 3, 2, 0, 0, 3, 0, 0, 4, 0, 0, 5, 0, 0],
-    ];
-    const floats = {
-      floats: [
-        [2, 2],
-        [2, 3, 3, 4],
-      ],
-    };
-    const expected = {
-      big: floats,
-      little: floats,
-      test3dmatrix: { test3dmatrix: [[2, 3, 4], Array.from({ length: 24 }, (_, at) => at + 1)] },
-      testdouble: { testdouble: angles },
-      testmatrix: { testmatrix: matrix },
-      testmulti: { a: matrix, theta: angles },
-    };
-    const names = list("formats/scipy", /(endian|_[67]\..*)\.mat$/).filter(
-      (name) => !name.includes("hdf5"),
-    );
-    expect(names).toHaveLength(16);
-    for (const name of names)
-      expect(await arraysOf(`scipy/${name}`), name).toEqual(expected[name.split("_")[0]]);
-  });
-
-  test("MAT v4 and early HDF5 are refused, saying how to save them again", async () => {
-    const names = list("formats/scipy", /4\.2c|hdf5/);
-    expect(names).toHaveLength(4);
-    for (const name of names) await expect(arraysOf(`scipy/${name}`)).rejects.toThrow("save -v7");
-  });
-
-  test("MAT v7.3", async () => {
-    expect(await arraysOf("v73/array.mat")).toEqual({
-      a1x2: [
-        [1, 2],
-        [1, 2],
-      ],
-      a2x1: [
-        [2, 1],
-        [1, 2],
-      ],
-      a2x2: [
-        [2, 2],
-        [1, 4, 3, 2],
-      ],
-      a2x2x2: [
-        [2, 2, 2],
-        [1, 4, 3, 2, 1, 3, 2, 4],
-      ],
-    });
-    expect(Object.values(await arraysOf("v73/simple.mat"))).toEqual(Array(11).fill([[1, 1], [1]]));
+  test("MAT v7.3, as MATLAB itself wrote it", async () => {
     expect(await sourceOf(publicFile("v73/partial.mat"))).toMatchObject({
       images: [{ width: 128 }],
     });

@@ -4,8 +4,8 @@ import { stopsOf } from "../../www/controls/stops.ts";
 import { costRange, costTicks } from "../../www/figures/curve-scale.ts";
 import { formatLink, parseLink } from "../../www/link.ts";
 import { Pacer, rateOf } from "../../www/run/pacer.ts";
-import { MOST_POINTS, SNAPSHOT_BYTES, Timeline } from "../../www/run/timeline.ts";
-import { MOST_RUNS, surplusRun } from "../../www/storage/shelf.ts";
+import { MOST_POINTS, REPLAY_BYTES, Timeline } from "../../www/run/timeline.ts";
+import { MOST_RUNS, surplusRun } from "../../www/storage/database.ts";
 
 function point(iteration, total, event = "step", lambda = 1e-4) {
   const cost = { total, reconstruction: total, decay: 0, sparsity: 0 };
@@ -69,9 +69,9 @@ describe("timeline", () => {
   test("replay stays within its memory, and evenly covers the run", () => {
     const timeline = new Timeline();
     const theta = new Float32Array(300_000);
-    for (let i = 0; i <= 2000; i++) timeline.add({ point: point(i, 1), theta });
-    const kept = timeline.snapshots.map(({ point }) => point.iteration);
-    expect(kept.length * theta.byteLength).toBeLessThanOrEqual(SNAPSHOT_BYTES);
+    for (let i = 0; i <= 2000; i++) timeline.add({ point: point(i, 1), model: { theta } });
+    const kept = timeline.replayable.map(({ iteration }) => iteration);
+    expect(kept.length * theta.byteLength).toBeLessThanOrEqual(REPLAY_BYTES);
     expect([kept[0], kept.at(-1)]).toEqual([0, 2000]);
     const gaps = kept.slice(1).map((iteration, index) => iteration - kept[index]);
     expect(Math.max(...gaps)).toBeLessThan((2.5 * 2000) / kept.length);
@@ -79,9 +79,12 @@ describe("timeline", () => {
 
   test("a thinned curve never joins points of different settings", () => {
     const timeline = new Timeline();
-    const theta = new Float32Array(SNAPSHOT_BYTES / 16);
+    const theta = new Float32Array(1);
     for (let i = 0; i < 3 * MOST_POINTS; i++) {
-      timeline.add({ point: point(i, 1, i % 77 ? "step" : "change", Math.floor(i / 77)), theta });
+      timeline.add({
+        point: point(i, 1, i % 77 ? "step" : "change", Math.floor(i / 77)),
+        model: { theta },
+      });
     }
     const { points } = timeline;
     expect(points.length).toBeLessThanOrEqual(MOST_POINTS);
@@ -91,11 +94,11 @@ describe("timeline", () => {
     }
   });
 
-  test("a run taken up again adds a point only if its cost has changed", () => {
+  test("a run taken up again does not repeat its last point", () => {
     const timeline = new Timeline([point(0, 50, "start"), point(1, 0.5)]);
-    const theta = new Float32Array(1);
-    timeline.add({ point: point(1, 0.5, "start"), theta });
-    timeline.add({ point: point(1, 0.7, "start"), theta });
+    const model = { theta: new Float32Array(1) };
+    timeline.add({ point: point(1, 0.5, "start"), model });
+    timeline.add({ point: point(1, 0.7, "change"), model });
     expect(timeline.points.map(({ event }) => event)).toEqual(["start", "step", "change"]);
   });
 });

@@ -124,6 +124,20 @@ describe.each(["simd128", "relaxed"])("the %s build", (build) => {
     expect(point.total).toBeCloseTo(exact.cost.total, 6);
   });
 
+  test("`for await` gives the points of `step` until convergence, and `using` disposes", async () => {
+    const problem = await exercise();
+    const [stepped, points] = [await begin(problem), []];
+    const iterated = await begin(problem);
+    {
+      using training = iterated;
+      for await (const point of training) if (points.push(point) === 3) break;
+      for await (const point of training) points.push(point);
+      expect(training.stopReason).not.toBeNull();
+    }
+    for (const point of [...points, null]) expect(await stepped.step()).toEqual(point);
+    expect(() => iterated.model).toThrow();
+  });
+
   test("random seeds differ", async () => {
     const seeds = await Promise.all(Array.from({ length: 4 }, lib.randomSeed));
     expect(new Set(seeds).size).toBe(4);

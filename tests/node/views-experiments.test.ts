@@ -1,10 +1,10 @@
 /** Each sentence of "Things to try", measured on the run that it describes. */
 
 import { expect, test } from "vitest";
+import { filterWeights } from "../../lib/model.ts";
 import { prepare } from "../../lib/prepare.ts";
 import { loadPresetSource } from "../../lib/presets.ts";
 import { presetSettings } from "../../lib/settings.ts";
-import { filterWeights } from "../../lib/tiles.ts";
 import { Training } from "../../lib/training.ts";
 import { EXPERIMENTS } from "../../www/views/experiments/experiments.ts";
 import { spreadAboutMean } from "../../www/views/inspector/measurements.ts";

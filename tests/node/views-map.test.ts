@@ -9,7 +9,7 @@ import {
   MOST_EVALUATIONS,
   planCells,
 } from "../../www/views/map/plan.ts";
-import { type Glimpse, sideRun } from "../../www/views/side-runs/side-run.ts";
+import { type SideRunProgress, sideRun } from "../../www/views/side-runs/side-run.ts";
 import { judge } from "../../www/views/side-runs/verdict.ts";
 import { noise } from "../support/files.ts";
 
@@ -65,8 +65,10 @@ test.each(["rows", "columns"])("edges are told from dots in an oblong tile, by %
 test("the default map shows the band, for under 20 times the evaluations of one run", async () => {
   const dataset = await prepare(await loadPresetSource("natural"), NATURAL);
   async function finish(settings, mostEvaluations) {
-    let last: Glimpse;
-    for await (const glimpse of sideRun(dataset, settings, mostEvaluations)) last = glimpse;
+    let last: SideRunProgress;
+    await sideRun(dataset, settings, mostEvaluations, (progress) => {
+      last = progress;
+    });
     return { verdict: last.outcome.verdict, evaluations: last.history.at(-1).evaluations };
   }
 

@@ -39,7 +39,7 @@ function isValidInSafari(name: string) {
 
 const relaxedAmong = (names: Set<string>) => [...names].filter((name) => name.includes("relaxed"));
 
-describe.each(["engine-simd128", "files-full", "files-basic"])("%s", (name) => {
+describe.each(["engine-simd128", "files"])("%s", (name) => {
   test("holds SIMD instructions, but no relaxed one", () => {
     const instructions = instructionsOf(shipped(name));
     expect(instructions).toContain("v128.load");

@@ -4,6 +4,7 @@ import axe from "axe-core";
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll } from "vitest";
 import { launchChromium } from "./chromium.ts";
+import { trackWork } from "./idle.ts";
 import { type Site, serveSite } from "./site.ts";
 
 export interface OpenOptions extends BrowserContextOptions {
@@ -47,6 +48,7 @@ export function useBrowser() {
     const page = await context.newPage();
     page.setDefaultTimeout(60_000);
     const errors = collectErrors(page);
+    await page.addInitScript(trackWork);
     await before?.(page);
     await page.goto(new URL(address, site.url).href);
     return { page, errors, context };

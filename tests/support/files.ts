@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readFiles } from "../../lib/files/index.ts";
+import { readFiles } from "../../lib/index.ts";
 
 export const FIXTURES = fileURLToPath(new URL("../fixtures", import.meta.url));
 export const SHARED = fileURLToPath(new URL("../../../shared/data", import.meta.url));
@@ -14,8 +14,10 @@ export const onDisk = (...path) => inMemory(basename(join(...path)), readFileSyn
 export const sample = (name) => onDisk(FIXTURES, "cases/inputs", name);
 export const formatSample = (name) => onDisk(FIXTURES, "formats", name);
 
+/** What a file holds, apart from how it was read. */
 export async function sourceOf(input, options = {}) {
-  return (await readFiles([input], options)).data.source;
+  const { provenance, ...source } = (await readFiles([input], options)).data.source;
+  return source;
 }
 
 /** A float64 .npy file whose entry at an index is `valueAt(...index)`. */

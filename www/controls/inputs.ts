@@ -2,7 +2,7 @@
 
 import { messageOf } from "../../lib/format.ts";
 import { type NumberSetting, parseSetting, type Setting } from "../../lib/settings.ts";
-import type { Session } from "../session.ts";
+import type { Session } from "../run/session.ts";
 import { element } from "../shared/dom.ts";
 import { dismiss, warn } from "../shared/notices.ts";
 

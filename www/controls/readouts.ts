@@ -2,8 +2,8 @@
 
 import { formatCost, formatCount, formatCountOf, formatNumber } from "../../lib/format.ts";
 import { isSlowToPrepare } from "../../lib/settings.ts";
-import type { LiveSession } from "../run/live-session.ts";
 import type { Run } from "../run/run.ts";
+import type { Session } from "../run/session.ts";
 import { byId, setText } from "../shared/dom.ts";
 
 const BUILDS: Record<string, string> = { simd128: "SIMD", relaxed: "relaxed SIMD" };
@@ -13,40 +13,40 @@ const PROGRESS_SPAN = 10;
 /** Milliseconds for which a state must last before a screen reader hears of it. */
 const ANNOUNCEMENT_DELAY = 1200;
 
-export function mountReadouts(session: LiveSession): void {
+export function mountReadouts(session: Session): void {
   const status = byId("status");
-  session.on(["state", "playing", "moment"], () => {
-    status.dataset.state = session.state;
+  session.on(["status", "playing", "checkpoint"], () => {
+    status.dataset.state = session.status;
     setText(status, describe(session));
   });
 
-  session.on("moment", () => {
-    const { run, moment } = session;
-    if (!run || !moment) return;
-    const { total, iteration, evaluations } = moment.point;
+  session.on("checkpoint", () => {
+    const { run, checkpoint } = session;
+    if (!run || !checkpoint) return;
+    const { total, iteration, evaluations } = checkpoint.point;
     setText(byId("cost"), formatCost(total));
     setText(byId("iteration"), String(iteration));
-    setText(byId("evaluations"), String(session.replay.frame ? evaluations : run.evaluations));
+    setText(byId("evaluations"), String(session.replayed ? evaluations : run.evaluations));
     setText(byId("speed"), describeSpeed(run));
   });
 
   let timer: ReturnType<typeof setTimeout> | undefined;
-  session.on(["state", "settings"], () => {
+  session.on(["status", "settings"], () => {
     clearTimeout(timer);
     timer = setTimeout(() => setText(byId("announcer"), announcement(session)), ANNOUNCEMENT_DELAY);
   });
 }
 
-function describe({ state, run, replay, settings }: LiveSession): string {
-  if (state === "loading") {
+function describe({ status, run, replayed, settings }: Session): string {
+  if (status === "loading") {
     return isSlowToPrepare(settings)
       ? "Whitening, which can take minutes…"
       : "Preparing the examples…";
   }
-  if (state === "error") return "Stopped by an error";
-  if (replay.target) return "Replaying";
-  if (state === "converged") return "Converged";
-  if (state === "paused") return run?.converged ? "Paused at a minimum" : "Paused";
+  if (status === "error") return "Stopped by an error";
+  if (replayed) return "Replaying";
+  if (status === "converged") return "Converged";
+  if (status === "paused") return run?.converged ? "Paused at a minimum" : "Paused";
   return run && (run.iterationsPerSecond ?? 0) < SLOW ? describeProgress(run) : "Training";
 }
 
@@ -70,12 +70,12 @@ function describeSpeed({ iterationsPerSecond: rate, setup }: Run): string {
   return `${speed} iterations/s · ${build} · ${formatCountOf(setup.workers, "worker")}`;
 }
 
-function announcement({ state, moment }: LiveSession): string {
-  if (state === "error") return "";
-  if (state === "loading" || !moment) return "Loading.";
-  if (state === "training") return "Training.";
-  const collapsed = moment.units.collapsed.filter(Boolean).length;
+function announcement({ status, checkpoint }: Session): string {
+  if (status === "error") return "";
+  if (status === "loading" || !checkpoint) return "Loading.";
+  if (status === "training") return "Training.";
+  const collapsed = checkpoint.units.collapsed.filter(Boolean).length;
   const units = collapsed > 0 ? ` ${formatCountOf(collapsed, "unit")} collapsed.` : "";
-  const verb = state === "paused" ? "Paused" : "Converged";
-  return `${verb} at a cost of ${formatCost(moment.point.total)}.${units}`;
+  const verb = status === "paused" ? "Paused" : "Converged";
+  return `${verb} at a cost of ${formatCost(checkpoint.point.total)}.${units}`;
 }

@@ -2,7 +2,7 @@
 
 import { SETTINGS, settingNamed } from "../../lib/settings.ts";
 import type { Penalties, PresetName } from "../../lib/types.ts";
-import type { Session } from "../session.ts";
+import type { Session } from "../run/session.ts";
 import { button, byId } from "../shared/dom.ts";
 import { settingField } from "./inputs.ts";
 import { slider } from "./slider.ts";

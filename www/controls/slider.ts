@@ -2,7 +2,7 @@
 
 import { settingNamed } from "../../lib/settings.ts";
 import type { Penalties } from "../../lib/types.ts";
-import type { Session } from "../session.ts";
+import type { Session } from "../run/session.ts";
 import { element } from "../shared/dom.ts";
 import { dismiss } from "../shared/notices.ts";
 import { numberBox } from "./inputs.ts";

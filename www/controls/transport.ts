@@ -1,9 +1,9 @@
 /** The buttons that start, hold and restart training, and its pace. */
 
 import { presetSettings } from "../../lib/settings.ts";
-import type { LiveSession } from "../run/live-session.ts";
+import type { Pace } from "../run/pacer.ts";
 import { PACES } from "../run/pacer.ts";
-import type { Pace } from "../session.ts";
+import type { Session } from "../run/session.ts";
 import { byId, setText } from "../shared/dom.ts";
 import { field, menu } from "./inputs.ts";
 
@@ -12,15 +12,14 @@ const SEEDS = 100_000;
 /** Milliseconds of loading after which it can be cancelled; a button that flashes by helps no one. */
 const CANCEL_DELAY = 700;
 
-export function mountTransport(session: LiveSession): void {
-  const running = () => session.playing && !session.replay.target && session.state !== "error";
+export function mountTransport(session: Session): void {
+  const running = () => session.playing && !session.replayed && session.status !== "error";
   const actions: Record<string, () => unknown> = {
     play: () => (running() ? session.pause() : session.play()),
     step: () => session.step(),
     restart: () => session.restart(),
     "new-seed": () => session.startRun({ seed: otherSeed(session.settings.seed) }),
     defaults: () => session.change(presetSettings(session.settings.preset)),
-    pin: () => (session.pinned ? session.unpin() : session.pin()),
     latest: () => {
       session.replayAt(null);
       byId("curve").focus();
@@ -29,26 +28,25 @@ export function mountTransport(session: LiveSession): void {
   };
   for (const [id, act] of Object.entries(actions)) byId(id).addEventListener("click", act);
 
-  session.on(["playing", "state"], () => {
-    const replaying = session.replay.target !== null;
+  session.on(["playing", "status"], () => {
+    const replaying = session.replayed !== null;
     setText(byId("play"), replaying ? "Go on from here" : running() ? "Pause" : "Play");
     byId("latest").hidden = !replaying;
     for (const id of ["new-seed", "defaults", "replay-hint"]) byId(id).hidden = replaying;
   });
-  session.on("pinned", () => byId("pin").setAttribute("aria-pressed", String(!!session.pinned)));
 
   let cancelTimer: ReturnType<typeof setTimeout> | undefined;
-  session.on("state", () => {
+  session.on("status", () => {
     clearTimeout(cancelTimer);
     byId("cancel").hidden = true;
-    if (session.state !== "loading" || !session.run) return;
+    if (session.status !== "loading" || !session.run) return;
     cancelTimer = setTimeout(() => byId("cancel").removeAttribute("hidden"), CANCEL_DELAY);
   });
 
   mountPace(session);
 }
 
-function mountPace(session: LiveSession): void {
+function mountPace(session: Session): void {
   const choices = Object.entries(PACES).map(([value, label]) => ({ value, label }));
   const select = menu("pace", choices, (pace) => session.setPace(pace as Pace));
   const show = () => {

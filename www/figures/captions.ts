@@ -1,9 +1,10 @@
 /** The line under the filters. */
 
 import { formatCount, formatCountOf, formatNumber } from "../../lib/format.ts";
-import type { Moment, TrainingData } from "../session.ts";
+import type { Checkpoint } from "../../lib/types.ts";
+import type { TrainingData } from "../run/messages.ts";
 
-export function describeFilters({ model, units, point }: Moment, data: TrainingData): string {
+export function describeFilters({ model, units, point }: Checkpoint, data: TrainingData): string {
   const collapsed = units.collapsed.filter(Boolean).length;
   if (collapsed > 0) {
     const count = `${formatCount(collapsed)} of ${formatCountOf(model.hidden, "unit")} collapsed`;
@@ -18,7 +19,7 @@ export function describeFilters({ model, units, point }: Moment, data: TrainingD
   return `Each tile is the ${width}×${height} pattern that excites one unit most, learned from ${examples} without labels. Pick one for a closer look.`;
 }
 
-export function describeUnit({ units, point }: Moment, unit: number): string {
+export function describeUnit({ units, point }: Checkpoint, unit: number): string {
   const activation = `mean activation ρ̂ = ${formatNumber(units.rhoHat[unit])}, target ρ = ${point.rho}`;
   const collapse = units.collapsed[unit] ? " It has collapsed: it answers all examples alike." : "";
   return `Unit ${unit + 1}: ${activation}.${collapse}`;

@@ -2,10 +2,11 @@
 
 import { minIndex } from "d3-array";
 import { formatCost } from "../../lib/format.ts";
-import type { LiveSession } from "../run/live-session.ts";
+import type { Session } from "../run/session.ts";
 import { clearSurface, redrawOnChange } from "../shared/canvas.ts";
 import { byId } from "../shared/dom.ts";
 import { drawPlot } from "./curve-plot.ts";
+import type { Pin } from "./pinned.ts";
 
 const KEY_STEPS: Record<string, number> = {
   ArrowLeft: -1,
@@ -19,19 +20,19 @@ const KEY_STEPS: Record<string, number> = {
   Escape: Number.POSITIVE_INFINITY,
 };
 
-export function mountCurve(session: LiveSession): void {
+export function mountCurve(session: Session, pin: Pin): void {
   const canvas = byId<HTMLCanvasElement>("curve");
-  const snapshots = () => session.run?.timeline.snapshots ?? [];
+  const replayable = () => session.run?.timeline.replayable ?? [];
   let iterationAt = (_x: number) => 0;
 
   function draw(): void {
-    const { history, moment, pinned, replay, state } = session;
-    if (!moment) return;
-    const { point: shown } = moment;
-    const plot = { history, pinned: pinned?.history ?? [], shown, replaying: !!replay.frame };
+    const { history, checkpoint, replayed, status } = session;
+    if (!checkpoint) return;
+    const { point: shown } = checkpoint;
+    const plot = { history, pinned: pin.pinned?.history ?? [], shown, replaying: !!replayed };
     iterationAt = drawPlot(clearSurface(canvas), plot);
     // A screen reader would read out every new value of a focused slider.
-    if (state === "training" && document.activeElement === canvas) return;
+    if (status === "training" && document.activeElement === canvas) return;
     canvas.setAttribute("aria-valuemax", String(history.at(-1)?.iteration));
     canvas.setAttribute("aria-valuenow", String(shown.iteration));
     const text = `iteration ${shown.iteration}, cost ${formatCost(shown.total)}`;
@@ -39,13 +40,13 @@ export function mountCurve(session: LiveSession): void {
   }
 
   function replayIndex(index: number): void {
-    const kept = snapshots();
+    const kept = replayable();
     session.replayAt(index < kept.length - 1 ? kept[Math.max(0, index)] : null);
   }
 
   function replayUnder({ offsetX }: MouseEvent): void {
     const iteration = iterationAt(offsetX);
-    replayIndex(minIndex(snapshots(), ({ point }) => Math.abs(point.iteration - iteration)));
+    replayIndex(minIndex(replayable(), (point) => Math.abs(point.iteration - iteration)));
   }
 
   // A finger may be about to scroll, so it replays once it moves sideways or taps.
@@ -57,18 +58,19 @@ export function mountCurve(session: LiveSession): void {
     if (event.pointerType === "mouse") replayUnder(event);
   });
   canvas.addEventListener("pointermove", (event) => {
-    const meant = session.replay.target || Math.abs(event.offsetX - pressedAt) > 10;
+    const meant = session.replayed || Math.abs(event.offsetX - pressedAt) > 10;
     if (canvas.hasPointerCapture(event.pointerId) && meant) replayUnder(event);
   });
   canvas.addEventListener("pointerup", (event) => event.button === 0 && replayUnder(event));
   canvas.addEventListener("keydown", (event) => {
     if (!(event.key in KEY_STEPS)) return;
     event.preventDefault();
-    const { target } = session.replay;
-    const index = target ? snapshots().indexOf(target) : snapshots().length - 1;
+    const { replayed } = session;
+    const index = replayed ? replayable().indexOf(replayed) : replayable().length - 1;
     replayIndex(index + KEY_STEPS[event.key]);
   });
 
-  session.on(["moment", "pinned", "state"], draw);
+  session.on(["checkpoint", "status"], draw);
+  pin.on("change", draw);
   redrawOnChange(canvas, draw);
 }

@@ -1,33 +1,33 @@
 /** The filters, and picking one of them by pointer or keyboard. */
 
 import { formatCountOf } from "../../lib/format.ts";
-import type { LiveSession } from "../run/live-session.ts";
+import type { Session } from "../run/session.ts";
 import { redrawOnChange, token } from "../shared/canvas.ts";
 import { byId, setText } from "../shared/dom.ts";
 import { describeFilters, describeUnit } from "./captions.ts";
 import { type Box, type PaintedMosaic, paintMosaic } from "./mosaic.ts";
 
-export function mountFilters(session: LiveSession): void {
+export function mountFilters(session: Session): void {
   const canvas = byId<HTMLCanvasElement>("filters");
   let painted: PaintedMosaic | null = null;
   let hovered: number | null = null;
 
   function paint(): void {
-    const { frame, data, selectedUnit } = session;
-    if (!frame || !data) return;
-    const { moment, mosaic } = frame;
-    const { hidden } = moment.model;
-    painted = paintMosaic(canvas, mosaic, hidden, data.tile);
+    const { checkpoint, data, selectedUnit } = session;
+    if (!checkpoint || !data) return;
+    const { hidden } = checkpoint.model;
+    painted = paintMosaic(canvas, checkpoint.filters, hidden, data.tile);
     if (hovered !== null && hovered >= hidden) hovered = null;
     if (hovered !== null) outline(painted, painted.boxes[hovered], 1.5);
     if (selectedUnit !== null) outline(painted, painted.boxes[selectedUnit], 3);
 
-    const { lambda, beta, rho, iteration } = moment.point;
+    const { lambda, beta, rho, iteration } = checkpoint.point;
     Object.assign(canvas.dataset, { lambda, beta, rho, iteration });
     const label = `The filters of ${formatCountOf(hidden, "hidden unit")}. Arrow keys pick one.`;
     if (canvas.getAttribute("aria-label") !== label) canvas.setAttribute("aria-label", label);
     const unit = hovered ?? selectedUnit;
-    const caption = unit === null ? describeFilters(moment, data) : describeUnit(moment, unit);
+    const caption =
+      unit === null ? describeFilters(checkpoint, data) : describeUnit(checkpoint, unit);
     setText(byId("filters-caption"), caption);
   }
 
@@ -54,14 +54,14 @@ export function mountFilters(session: LiveSession): void {
   });
   canvas.addEventListener("keydown", (event) => {
     const unit = painted ? unitAfter(event.key, session.selectedUnit, painted) : undefined;
-    if (unit === undefined || !session.moment) return;
+    if (unit === undefined || !session.checkpoint) return;
     event.preventDefault();
     hovered = null;
     session.selectUnit(unit);
-    if (unit !== null) setText(byId("announcer"), describeUnit(session.moment, unit));
+    if (unit !== null) setText(byId("announcer"), describeUnit(session.checkpoint, unit));
   });
 
-  session.on(["moment", "selectedUnit"], paint);
+  session.on(["checkpoint", "selectedUnit"], paint);
   redrawOnChange(canvas, paint);
 }
 

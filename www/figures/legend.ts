@@ -1,23 +1,26 @@
 /** The key to the curve, with the present value of each term. */
 
 import { formatCost } from "../../lib/format.ts";
-import type { LiveSession } from "../run/live-session.ts";
+import type { Session } from "../run/session.ts";
 import { clearSurface, redrawOnChange } from "../shared/canvas.ts";
 import { byId, element, setText } from "../shared/dom.ts";
 import { applyStroke, STROKES, TERMS } from "./curve-plot.ts";
+import type { Pin } from "./pinned.ts";
 
 const NAMES = { reconstruction: "squared error", decay: "weight decay", sparsity: "sparsity" };
 
-export function mountLegend(session: LiveSession): void {
+export function mountLegend(session: Session, pin: Pin): void {
   entry("total", "total");
   for (const term of TERMS) {
     const value = element("span");
     entry(term, NAMES[term]).append(value);
-    session.on("moment", () => setText(value, formatCost(session.moment?.point[term] ?? 0)));
+    session.on("checkpoint", () =>
+      setText(value, formatCost(session.checkpoint?.point[term] ?? 0)),
+    );
   }
   const pinned = entry("pinned", "pinned");
   pinned.hidden = true;
-  session.on("pinned", () => pinned.toggleAttribute("hidden", !session.pinned));
+  pin.on("change", () => pinned.toggleAttribute("hidden", !pin.pinned));
 }
 
 function entry(line: keyof typeof STROKES, name: string): HTMLElement {

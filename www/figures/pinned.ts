@@ -1,23 +1,39 @@
-/** The filters of the pinned run, beside the curve. */
+/** Pinning: the filters and the curve of one run, kept beside those that follow. */
 
 import { formatCost } from "../../lib/format.ts";
 import { SETTINGS } from "../../lib/settings.ts";
-import type { LiveSession } from "../run/live-session.ts";
+import type { SavedRun } from "../../lib/types.ts";
+import type { DrawnCheckpoint } from "../run/messages.ts";
+import type { Session } from "../run/session.ts";
 import { redrawOnChange } from "../shared/canvas.ts";
 import { byId, setText } from "../shared/dom.ts";
+import { Emitter } from "../shared/emitter.ts";
 import { paintMosaic } from "./mosaic.ts";
 
-export function mountPinned(session: LiveSession): void {
+export class Pin extends Emitter<"change"> {
+  pinned: (SavedRun & DrawnCheckpoint) | null = null;
+
+  toggle({ run, checkpoint }: Session): void {
+    this.pinned = this.pinned
+      ? null
+      : run && checkpoint && { ...run.saved(checkpoint), ...checkpoint };
+    this.emit("change");
+  }
+}
+
+export function mountPin(session: Session): Pin {
+  const pin = new Pin();
   const canvas = byId<HTMLCanvasElement>("pinned-filters");
 
   function paint(): void {
-    const { pinned } = session;
+    const { pinned } = pin;
+    byId("pin").setAttribute("aria-pressed", String(pinned !== null));
     byId("pinned").hidden = !pinned;
-    if (pinned) paintMosaic(canvas, pinned.mosaic, pinned.model.hidden, pinned.tile);
+    if (pinned) paintMosaic(canvas, pinned.filters, pinned.model.hidden, pinned.tile);
   }
 
   function caption(): void {
-    const { pinned, settings } = session;
+    const [{ pinned }, { settings }] = [pin, session];
     if (!pinned) return;
     const differences = SETTINGS.filter(({ name }) => pinned.settings[name] !== settings[name]);
     const named = differences.map(
@@ -31,7 +47,10 @@ export function mountPinned(session: LiveSession): void {
     setText(byId("pinned-caption"), `Pinned: ${facts.join(", ")}`);
   }
 
-  session.on("pinned", paint);
-  session.on(["pinned", "settings"], caption);
+  byId("pin").addEventListener("click", () => pin.toggle(session));
+  pin.on("change", paint);
+  pin.on("change", caption);
+  session.on("settings", caption);
   redrawOnChange(canvas, paint);
+  return pin;
 }

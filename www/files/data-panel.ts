@@ -3,8 +3,8 @@
 import type { Choices, Decision } from "../../lib/files/types.ts";
 import { formatCount } from "../../lib/format.ts";
 import { field, menu } from "../controls/inputs.ts";
-import type { LiveSession } from "../run/live-session.ts";
-import type { TrainingData } from "../session.ts";
+import type { TrainingData } from "../run/messages.ts";
+import type { Session } from "../run/session.ts";
 import { paintBitmap } from "../shared/canvas.ts";
 import { byId, element, setText } from "../shared/dom.ts";
 import { type Action, warn } from "../shared/notices.ts";
@@ -13,7 +13,7 @@ import type { Intake } from "./intake.ts";
 
 type Reading = UserSource["reading"];
 
-export function mountDataPanel(session: LiveSession, intake: Intake): void {
+export function mountDataPanel(session: Session, intake: Intake): void {
   let otherSettings: Action | undefined;
   byId("other-settings").addEventListener("click", () => otherSettings?.act());
 

@@ -1,21 +1,20 @@
 /** The buttons that save what the page shows, and that copy a link to it. */
 
 import { messageOf } from "../../lib/format.ts";
+import { historyCsv } from "../../lib/history.ts";
+import type { Checkpoint } from "../../lib/types.ts";
 import { linkTo } from "../address-bar.ts";
-import type { LiveSession } from "../run/live-session.ts";
-import type { Frame } from "../run/messages.ts";
 import type { Run } from "../run/run.ts";
+import type { Session } from "../run/session.ts";
 import { button, byId, download, element } from "../shared/dom.ts";
 import { dismiss, notify, warn } from "../shared/notices.ts";
-import { startFilesWorker } from "./start-worker.ts";
-
-type Writer = ReturnType<typeof startFilesWorker>["call"];
+import { withFilesWorker } from "./with-worker.ts";
 
 interface Export {
   id: string;
   label: string;
   file: string;
-  write(writer: Writer, run: Run, frame: Frame): Promise<Blob>;
+  write(run: Run, shown: Checkpoint): Promise<Blob>;
 }
 
 const EXPORTS: Export[] = [
@@ -23,35 +22,35 @@ const EXPORTS: Export[] = [
     id: "save-npz",
     label: "Model for NumPy (.npz)",
     file: "model.npz",
-    write: (writer, run, frame) => writer.model(run.saved(frame), "npz"),
+    write: (run, shown) => withFilesWorker((worker) => worker.model(run.saved(shown), "npz")),
   },
   {
     id: "save-mat",
     label: "Model for MATLAB (.mat)",
     file: "model.mat",
-    write: (writer, run, frame) => writer.model(run.saved(frame), "mat"),
+    write: (run, shown) => withFilesWorker((worker) => worker.model(run.saved(shown), "mat")),
   },
   {
     id: "save-filters",
     label: "Filters (.png)",
     file: "filters.png",
-    write: (writer, run, frame) => writer.filters(frame.moment, run.setup.data),
+    write: (run, shown) => withFilesWorker((worker) => worker.filters(shown, run.setup.data)),
   },
   {
     id: "save-history",
     label: "Cost history (.csv)",
     file: "history.csv",
-    write: (writer, run) => writer.history(run.timeline.points),
+    write: async (run) => new Blob([historyCsv(run.timeline.points)], { type: "text/csv" }),
   },
   {
     id: "save-data",
     label: "Training matrix (.npy)",
     file: "examples.npy",
-    write: (writer, run) => writer.matrix(run.setup.data),
+    write: (run) => withFilesWorker((worker) => worker.matrix(run.setup.data)),
   },
 ];
 
-export function mountExports(session: LiveSession): void {
+export function mountExports(session: Session): void {
   const embedCode = () => {
     const size = { width: 960, height: 560 };
     const src = linkTo(session, true);
@@ -64,25 +63,22 @@ export function mountExports(session: LiveSession): void {
   );
 }
 
-async function save(session: LiveSession, entry: Export): Promise<void> {
-  const { run, frame } = session;
+async function save(session: Session, entry: Export): Promise<void> {
+  const { run, checkpoint } = session;
   const { file, write } = entry;
-  if (!run || !frame) return warn("export", "There is no model to save yet.");
-  const worker = startFilesWorker();
+  if (!run || !checkpoint) return warn("export", "There is no model to save yet.");
   notify("export", `Writing ${file}…`);
   try {
-    download(file, await write(worker.call, run, frame));
+    download(file, await write(run, checkpoint));
     dismiss("export");
   } catch (error) {
     const retry = { label: "Try again", act: () => void save(session, entry) };
     const text = `${file} could not be written. ${messageOf(error)} The run is untouched.`;
     warn("export", text, retry);
-  } finally {
-    worker.stop();
   }
 }
 
-async function copy({ data }: LiveSession, text: string): Promise<void> {
+async function copy({ data }: Session, text: string): Promise<void> {
   const caveat = data?.source.origin === "user" ? " It holds the settings, not your data." : "";
   try {
     await navigator.clipboard.writeText(text);

@@ -1,35 +1,45 @@
-/** The worker that reads and writes files. Each job gets a new one, which returns all its memory. */
+/** The worker that reads, checks and writes files. */
 
-import {
-  decodeInBrowser,
-  historyCsv,
-  readFiles,
-  runFromTheta,
-  writeMatrix,
-  writePng,
-  writeRun,
-} from "../../lib/files/index.ts";
-import type { ModelFormat, ReadOptions } from "../../lib/files/types.ts";
-import { filtersPicture } from "../../lib/tiles.ts";
-import type { HistoryPoint, SavedRun } from "../../lib/types.ts";
+import { checkWorkspace, testProblem } from "../../lib/check.ts";
+import { decodeInBrowser } from "../../lib/files/browser-decoder.ts";
+import { readOrCheck, runFromTheta } from "../../lib/files/read.ts";
+import type { FileInput, ReadOptions } from "../../lib/files/types.ts";
+import { writeMatrix, writePng, writeRun } from "../../lib/files/write.ts";
+import { filtersPicture } from "../../lib/filters.ts";
+import type { Checkpoint } from "../../lib/types.ts";
+import { loadFiles } from "../../lib/wasm.ts";
 import { serve } from "../../lib/worker/server.ts";
-import type { Moment, TrainingData } from "../session.ts";
-import { inputOf } from "../shared/file-input.ts";
+import type { TrainingData } from "../run/messages.ts";
 import { loadDataset, packSource } from "../shared/load-data.ts";
 import { randomId } from "../shared/random-id.ts";
 import type { UserSource } from "../shared/source-handle.ts";
+import { chooseSource } from "./choose-source.ts";
 import { thumbnailsOf } from "./thumbnails.ts";
 
+function inputOf(file: File): FileInput {
+  const { name, size } = file;
+  return { name, size, bytes: async () => new Uint8Array(await file.arrayBuffer()) };
+}
+
+/** With `check`, a learner's workspace is checked instead of opened. `say` hears of the progress. */
 async function read(
   files: File[],
-  options: Pick<ReadOptions, "choices" | "patch" | "visible">,
-  onProgress: ReadOptions["onProgress"],
+  { check, ...options }: Pick<ReadOptions, "choices" | "patch" | "run"> & { check?: boolean },
+  say: (text: string) => void,
 ) {
-  const { data, run, theta, notes } = await readFiles(files.map(inputOf), {
-    ...options,
-    onProgress,
-    decodeImage: decodeInBrowser,
-  });
+  const onProgress = (done: number, total: number, name: string) =>
+    say(`Reading ${name}${total > 1 ? ` (${done + 1} of ${total})` : ""}…`);
+  const reading = await readOrCheck(
+    files.map(inputOf),
+    { ...options, onProgress, decodeImage: decodeInBrowser },
+    check ? (name) => say(`Reading and checking ${name}…`) : undefined,
+  );
+  if ("checked" in reading) return reading;
+  const { data, run, theta, notes } = reading;
+  // What a model has settled must hold when the user changes another decision.
+  const choices = (run ?? options.run)?.provenance
+    ? data?.source.provenance?.choices
+    : options.choices;
   const source: UserSource | null = data && {
     origin: "user",
     id: randomId(),
@@ -38,31 +48,29 @@ async function read(
     reading: {
       description: data.description,
       decisions: data.decisions,
-      choices: options.choices ?? {},
+      choices: choices ?? {},
       notes,
       thumbnails: thumbnailsOf(data.source),
-      files,
+      files: [],
     },
   };
   return { source, run, theta, notes };
 }
 
-async function model(run: SavedRun, format: ModelFormat): Promise<Blob> {
-  return new Blob([await writeRun(run, format)]);
+async function filters(checkpoint: Checkpoint, data: TrainingData): Promise<Blob> {
+  await loadFiles();
+  return new Blob([await writePng(filtersPicture(checkpoint, data))], { type: "image/png" });
 }
 
-async function filters({ model, units }: Moment, data: TrainingData): Promise<Blob> {
-  return new Blob([await writePng(filtersPicture(model, units, data))], { type: "image/png" });
-}
-
-function history(points: HistoryPoint[]): Blob {
-  return new Blob([historyCsv(points)], { type: "text/csv" });
-}
-
-async function matrix(data: TrainingData): Promise<Blob> {
-  return new Blob([await writeMatrix(await loadDataset(data))]);
-}
-
-const api = { read, runFromTheta, model, filters, history, matrix };
+const api = {
+  read,
+  runFromTheta,
+  chooseSource,
+  check: (file: File) => checkWorkspace(inputOf(file)),
+  testProblem,
+  model: async (...run: Parameters<typeof writeRun>) => new Blob([await writeRun(...run)]),
+  filters,
+  matrix: async (data: TrainingData) => new Blob([await writeMatrix(await loadDataset(data))]),
+};
 export type FilesApi = typeof api;
 serve(api);

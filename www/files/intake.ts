@@ -1,44 +1,41 @@
 /** From the user's files to a run. Nothing changes until they have been read and prepared. */
 
 import { proxy } from "comlink";
+import type { Checked } from "../../lib/files/read.ts";
 import type { BareTheta, Choices } from "../../lib/files/types.ts";
 import { messageOf } from "../../lib/format.ts";
-import { sameError } from "../../lib/reuse-preparation.ts";
-import { presetSettings } from "../../lib/settings.ts";
+import { presetFitting, presetSettings } from "../../lib/settings.ts";
 import type { SavedRun } from "../../lib/types.ts";
-import type { LiveSession } from "../run/live-session.ts";
-import type { FileClaim } from "../session.ts";
+import type { Session } from "../run/session.ts";
 import { byId } from "../shared/dom.ts";
 import { type Action, dismiss, notify, offer, warn } from "../shared/notices.ts";
-import type { UserSource } from "../shared/source-handle.ts";
-import { planForModel, settingsFor, visibleOf } from "./model-plan.ts";
+import type { SourceHandle, UserSource } from "../shared/source-handle.ts";
 import { askForShape } from "./shape-dialog.ts";
-import { startFilesWorker } from "./start-worker.ts";
 import { alternativeTo, settingsToStart } from "./suited-settings.ts";
+import { type FilesWorker, withFilesWorker } from "./with-worker.ts";
 
-type Reader = ReturnType<typeof startFilesWorker>;
+/** Shows the checker's answer. `openAnyway` opens the same files as data or a model. */
+export type ShowCheck = (checked: Checked, openAnyway: () => void) => void;
 
-/** A model from a file. A bare θ says nothing of how its examples were prepared, unless with a ZCA. */
-interface OpenedModel {
-  saved: SavedRun;
-  prepared: boolean;
+/** The files of one gesture, while a worker reads them. */
+interface Job {
+  files: File[];
+  choices: Choices;
+  worker: FilesWorker;
+  say(text: string): void;
 }
 
 const REVIEW = { label: "Review", act: () => byId("data-card").focus() };
 
 export class Intake {
-  private readonly session: LiveSession;
-  private reader: Reader | null = null;
+  #reading = new AbortController();
   /** A model that has not met its own data yet. It waits until the user has moved on. */
-  private waiting: (OpenedModel & { movedOn(): boolean }) | null = null;
+  #waiting: { saved: SavedRun; movedOn(): boolean } | null = null;
 
-  constructor(session: LiveSession) {
-    this.session = session;
-  }
-
-  receive(files: File[]): Promise<void> {
-    return this.read(files, {}, this.session.fileClaims);
-  }
+  constructor(
+    private readonly session: Session,
+    private readonly showCheck: ShowCheck,
+  ) {}
 
   /** The offer to train on the same data with another experiment's settings, if any suit it. */
   otherSettings(source: UserSource): Action | undefined {
@@ -51,80 +48,92 @@ export class Intake {
     return { label: other.label, act };
   }
 
-  /** Later files overtake these. */
-  async read(files: File[], choices: Choices, claims: FileClaim[] = []): Promise<void> {
-    this.reader?.stop();
-    const reader = startFilesWorker();
-    this.reader = reader;
-    const cancel = { label: "Cancel", act: () => reader === this.reader && this.release() };
-    const progress = (done: number, total: number, name: string) => {
-      const place = total > 1 ? ` (${done + 1} of ${total})` : "";
-      if (reader === this.reader) offer("files", `Reading ${name}${place}…`, cancel);
-    };
-    try {
-      progress(0, files.length, files[0].name);
-      for (const claim of claims) {
-        if (!(await claim(files, () => void this.read(files, choices)))) continue;
-        if (reader === this.reader) this.release();
-        return;
-      }
-      const model = this.waitingModel();
-      const { patch } = this.session.settings;
-      const options = { choices, patch, visible: model?.saved.model.visible };
-      const { source, run, theta, notes } = await reader.call.read(files, options, proxy(progress));
-      const opened = run ? { saved: run, prepared: true } : await this.fromTheta(reader, theta);
-      if (reader !== this.reader) return;
-      this.release();
-      // The copies that came back from the worker would not be recognised as the same files.
-      if (source) source.reading.files = files;
-      const relayout = this.otherLayout(theta, files, choices);
-      if (opened) await this.openModel(opened, source, notes, relayout);
-      else if (source && !theta) await this.openData(source, model);
-    } catch (error) {
-      if (reader !== this.reader) return;
-      this.release();
-      warn("files", messageOf(error));
-    }
-  }
-
-  private release(): void {
-    this.reader?.stop();
-    this.reader = null;
+  /** Later files overtake these. With `check`, a learner's workspace goes to the checker. */
+  async read(files: File[], choices: Choices, check = false): Promise<void> {
+    this.#reading.abort();
+    const reading = new AbortController();
+    this.#reading = reading;
+    const cancel = { label: "Cancel", act: () => reading.abort() };
+    const say = (text: string) => !reading.signal.aborted && offer("files", text, cancel);
+    say(`Reading ${files[0].name}…`);
+    const act = await withFilesWorker(
+      (worker) => this.#decide({ files, choices, worker, say }, check),
+      reading.signal,
+    ).catch((error) => () => warn("files", messageOf(error)));
+    if (reading.signal.aborted) return;
+    reading.abort();
     dismiss("files");
+    await act();
   }
 
-  private waitingModel(): OpenedModel | null {
-    if (this.waiting?.movedOn()) this.waiting = null;
-    return this.waiting;
+  /** Does all that needs the worker, and gives what is then to be done. */
+  async #decide(job: Job, check: boolean): Promise<() => unknown> {
+    const { files, choices, worker, say } = job;
+    if (this.#waiting?.movedOn()) this.#waiting = null;
+    const waiting = this.#waiting?.saved;
+    const options = { choices, check, patch: this.session.settings.patch, run: waiting };
+    const reading = await worker.read(files, options, proxy(say));
+    if ("checked" in reading) {
+      return () => this.showCheck(reading.checked, () => void this.read(files, choices));
+    }
+    const { source, run, theta, notes } = reading;
+    if (source) source.reading.files = files;
+
+    const saved = run ?? (theta ? await this.#runFrom(theta, worker) : waiting);
+    const sources = saved && (source ? [source] : await this.#sourcesFor(saved, job));
+    const chosen = saved && sources?.[await worker.chooseSource(saved, sources)];
+    if (saved && chosen) {
+      const news = summarise(notes);
+      return () => this.#openModel(saved, chosen, source !== null, news, job, theta);
+    }
+    if (saved && saved !== waiting) return () => this.#wait(saved);
+    return () => source && !theta && this.#openData(source);
   }
 
-  private async fromTheta(reader: Reader, theta: BareTheta | null): Promise<OpenedModel | null> {
-    if (!theta) return null;
-    const { data } = this.session;
+  /** A bare θ has no settings: it gets those in use if the data fits, else those of a preset that does. */
+  async #runFrom(theta: BareTheta, worker: FilesWorker): Promise<SavedRun | undefined> {
+    const { data, settings } = this.session;
     const fitting = theta.shapes.find(({ visible }) => visible === data?.visible);
     const shape = theta.shape ?? fitting ?? (await askForShape(theta.shapes));
-    if (!shape) return null;
-    const saved = await reader.call.runFromTheta(theta, shape, settingsFor(shape, this.session));
-    return { saved, prepared: theta.zca !== null };
+    if (!shape) return undefined;
+    const fits = shape.visible === data?.visible;
+    return worker.runFromTheta(
+      theta,
+      shape,
+      fits ? settings : presetSettings(presetFitting(shape.visible)),
+    );
   }
 
-  /** How the matrices in a bare θ were unrolled is a guess, which the user can overrule. */
-  private otherLayout(
-    theta: BareTheta | null,
-    files: File[],
-    choices: Choices,
-  ): Action | undefined {
-    if (!theta) return undefined;
-    const layout = theta.layout === "rows" ? "columns" : "rows";
-    const act = () => void this.read(files, { ...choices, layout });
-    return { label: `Read θ by ${layout}`, act };
+  /** The user's data, then the bundled. Files that the model would read otherwise are read again. */
+  async #sourcesFor(run: SavedRun, { worker, say }: Job): Promise<SourceHandle[]> {
+    const presets = [run.settings.preset, "natural"] as const;
+    const bundled = presets.map((preset) => ({ origin: "preset", preset }) as const);
+    const loaded = this.session.data?.source;
+    if (loaded?.origin !== "user") return bundled;
+
+    const { packed, reading } = loaded;
+    const [{ files }, now, then] = [reading, packed.provenance, run.provenance];
+    const areOwn = then?.files.some((file) => now?.files.includes(file));
+    const wereOtherwise = areOwn && JSON.stringify(now) !== JSON.stringify(then);
+    const fitsTurned =
+      packed.kind === "examples" &&
+      packed.count === run.model.visible &&
+      packed.visible !== packed.count;
+    if (files.length === 0 || !(wereOtherwise || fitsTurned)) return [loaded, ...bundled];
+    const again = await worker.read(files, { run }, proxy(say));
+    const source = ("source" in again && again.source) || loaded;
+    source.reading.files = files;
+    return [source, ...bundled];
   }
 
-  private async openData(source: UserSource, model: OpenedModel | null): Promise<void> {
-    if (model && visibleOf(source, model.saved.settings) === model.saved.model.visible) {
-      await this.openModel(model, source, source.reading.notes);
-      return;
-    }
+  #wait(saved: SavedRun): void {
+    const { run } = this.session;
+    this.#waiting = { saved, movedOn: () => this.session.run !== run };
+    const need = `This model takes examples of ${saved.model.visible} values, and no data here has that size.`;
+    warn("files", `${need} Open the data it was trained on, and it will follow.`);
+  }
+
+  async #openData(source: UserSource): Promise<void> {
     const settings = settingsToStart(source, this.session.settings);
     if (!(await this.session.open({ source, settings }))) return;
     const { description, notes } = source.reading;
@@ -132,41 +141,46 @@ export class Intake {
     notify("files", text, REVIEW, this.otherSettings(source));
   }
 
-  /** `given` came with the model or for it, and so is used whatever cost it gives. */
-  private async openModel(
-    model: OpenedModel,
-    given: UserSource | null,
+  /** `isGiven` says that the data came with the model or for it, and so is all that is to come. */
+  async #openModel(
+    saved: SavedRun,
+    source: SourceHandle,
+    isGiven: boolean,
     notes: string[],
-    action?: Action,
-  ) {
+    job: Job,
+    theta: BareTheta | null,
+  ): Promise<void> {
     const { session } = this;
-    const { saved, prepared } = model;
-    const { visible, hidden } = saved.model;
-    const loaded = session.data?.source.origin === "user" ? session.data.source : null;
-    const plan = planForModel(saved, given ?? loaded);
-    if (!plan || (given && plan.source !== given)) {
-      const { run } = session;
-      this.waiting = { ...model, movedOn: () => session.run !== run };
-      const need = `This model takes examples of ${visible} values, and no data here has that size.`;
-      return warn("files", `${need} Open the data it was trained on, and it will follow.`);
-    }
-    if (given) plan.otherSource = undefined;
-    if (!prepared) plan.preparation = undefined;
-    if (!(await session.open(plan)) || !session.run) return;
+    const changes = source.origin === "preset" ? { preset: source.preset } : {};
+    const how = { changes, useSourceTile: "order" in job.choices, paused: true };
+    if (!(await session.open({ source, saved, ...how, origin: { opened: true } }))) return;
 
-    const last = saved.history.at(-1);
-    const restored = last !== undefined && sameError(session.run.frame.moment.point, last);
-    const { source } = session.run.setup.data;
+    const { run, checkpoint } = session;
+    const isOwnData = run?.setup.isOwnData;
+    const movedOn = () => session.run !== run || session.checkpoint !== checkpoint;
+    this.#waiting = isOwnData || isGiven ? null : { saved, movedOn };
+
     const name = source.origin === "user" ? source.name : "the bundled data";
-    const advice = given ? "" : " To go on with its own data, open that now.";
-    const outcome = restored
-      ? `The run is restored at iteration ${last.iteration}.`
-      : `Its cost is shown on ${name}${last ? ", which it was not trained on" : ""}.${advice}`;
-    const { run, moment } = session;
-    const movedOn = () => session.run !== run || session.moment !== moment;
-    this.waiting = restored || given ? null : { ...model, movedOn };
+    const advice = isGiven ? "" : " To go on with its own data, open that now.";
+    const outcome = isOwnData
+      ? `The run is restored at iteration ${checkpoint?.point.iteration}.`
+      : `Its cost is shown on ${name}${isOwnData === false ? ", which it was not trained on" : ""}.${advice}`;
+    const { visible, hidden } = saved.model;
     const opened = `Opened a model with ${visible} inputs and ${hidden} hidden units.`;
-    offer("files", [opened, outcome, ...summarise(notes)].join(" "), action);
+    offer(
+      "files",
+      [opened, outcome, ...notes].join(" "),
+      theta ? this.#otherLayout(theta, job) : undefined,
+    );
+  }
+
+  /** How the matrices in a bare θ were unrolled is a guess, which the user can overrule. */
+  #otherLayout(theta: BareTheta, { files, choices }: Job): Action {
+    const layout = theta.layout === "rows" ? "columns" : "rows";
+    return {
+      label: `Read θ by ${layout}`,
+      act: () => void this.read(files, { ...choices, layout }),
+    };
   }
 }
 

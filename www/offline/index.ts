@@ -1,44 +1,41 @@
-/** Starts the service worker that makes the page work with no network. */
+/** Starts the service worker that makes the page work with no network, and says how far it does. */
 
-import type { Session } from "../session.ts";
-import { mountExtras } from "./extras.ts";
-import type { Extra, PageMessage } from "./types.ts";
+import type { Session } from "../run/session.ts";
+import { byId, setText } from "../shared/dom.ts";
+import type { PageMessage, WorkerMessage } from "./types.ts";
 
-/** An embedded page has no files to open or save, and so stores no extras for them. */
-export function keepOffline(session: Session, embed: boolean): void {
+export async function keepOffline(session: Session): Promise<void> {
   // The development server has no service worker, and insecure contexts allow none.
   if (import.meta.hot || !("serviceWorker" in navigator)) return;
-  // By waiting for the first run's downloads, it can store those instead of repeating them.
-  const unsubscribe = session.on("state", () => {
-    if (session.state === "loading") return;
-    unsubscribe();
-    // Full or forbidden storage only means that the next visit needs the network.
-    register(session, embed).catch((error) =>
-      console.warn("The page could not be stored for offline use.", error),
-    );
-  });
-}
+  // By waiting for the first run's downloads, it leaves them the network, and then stores them.
+  await session.until("status", () => session.status !== "loading");
 
-async function register(session: Session, embed: boolean): Promise<void> {
   const { serviceWorker } = navigator;
-  const ask = async (store: Extra[]) => {
+  const [summary, button] = [byId("offline-summary"), byId("keep-offline")];
+  let isDownloading = false;
+  const ask = async (download = false) => {
     const { active } = await serviceWorker.ready;
-    active?.postMessage({ script: import.meta.url, store } satisfies PageMessage);
+    active?.postMessage({ script: import.meta.url, download } satisfies PageMessage);
   };
-  const show = mountExtras(ask);
-  serviceWorker.onmessage = ({ data }) => show(data);
-
-  const isReturnVisit = serviceWorker.controller !== null;
-  const greet = () =>
-    ask([...extrasInUse(session), ...(isReturnVisit && !embed ? (["formats"] as const) : [])]);
-  serviceWorker.addEventListener("controllerchange", greet);
-  addEventListener("online", greet);
-  void greet();
-  await serviceWorker.register("service-worker.js");
-}
-
-/** These may have been downloaded before the service worker was there to see it. */
-function extrasInUse({ data }: Session): Extra[] {
-  if (data?.source.origin === "user") return ["formats"];
-  return data?.source.preset === "digits" ? ["digits"] : [];
+  serviceWorker.onmessage = ({ data: { isComplete, download } }: MessageEvent<WorkerMessage>) => {
+    if (isDownloading && !download) return;
+    const advice = isDownloading
+      ? " The download failed: check the connection and free space."
+      : "";
+    const rest = isComplete ? "." : `, except for the digits.${advice}`;
+    setText(summary, `This page works offline${rest}`);
+    button.hidden = isComplete;
+    isDownloading = false;
+  };
+  button.addEventListener("click", () => {
+    isDownloading = true;
+    setText(summary, "Downloading…");
+    void ask(true);
+  });
+  serviceWorker.addEventListener("controllerchange", () => void ask());
+  void ask();
+  // Full or forbidden storage only means that the next visit needs the network.
+  await serviceWorker
+    .register("service-worker.js")
+    .catch((error) => console.warn("The page could not be stored for offline use.", error));
 }

@@ -3,8 +3,8 @@
  * tab is never reloaded, and its release is kept for as long as it might ask for more of it.
  */
 
-import { Store } from "./store.ts";
-import type { Extra, PageMessage, Release, WorkerMessage } from "./types.ts";
+import { ReleaseCache } from "./release-cache.ts";
+import type { PageMessage, Release, WorkerMessage } from "./types.ts";
 
 declare const self: ServiceWorkerGlobalScope;
 declare const RELEASE: Release;
@@ -14,11 +14,11 @@ const STAY_AWAKE = "stay awake";
 
 const release = RELEASE;
 const { scope } = self.registration;
-const store = new Store(release, scope);
+const cache = new ReleaseCache(release, scope);
 
 const activation = new Promise((resolve) => self.addEventListener("activate", resolve));
 
-self.addEventListener("install", (event) => event.waitUntil(store.install().then(takeOver)));
+self.addEventListener("install", (event) => event.waitUntil(cache.install().then(takeOver)));
 
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
@@ -54,22 +54,23 @@ async function loadPage(request: Request): Promise<Response> {
 
 async function loadFile(event: FetchEvent): Promise<Response> {
   const { url } = event.request;
-  const stored = await store.find(url).catch(() => null);
+  const stored = await cache.find(url).catch(() => null);
   if (stored) return stored;
   const response = await fetch(event.request);
-  if (store.needs.has(url))
-    event.waitUntil(store.put(url, response.clone()).then(() => report([])));
+  if (cache.files.includes(url))
+    event.waitUntil(cache.put(url, response.clone()).then(() => report(false)));
   return response;
 }
 
-async function answer({ script, store: extras }: PageMessage): Promise<void> {
-  await store.addExtras(extras);
-  await report(extras);
-  if (store.needs.has(script) && (await openPages()).length === 1) await store.dropOlderReleases();
+async function answer({ script, download }: PageMessage): Promise<void> {
+  await cache.addDataSets(download);
+  await report(download);
+  if (cache.files.includes(script) && (await openPages()).length === 1)
+    await cache.dropOlderReleases();
 }
 
-async function report(tried: Extra[]): Promise<void> {
-  const message: WorkerMessage = { missing: await store.missingExtras(), tried };
+async function report(download: boolean): Promise<void> {
+  const message: WorkerMessage = { isComplete: await cache.isComplete(), download };
   for (const page of await openPages()) page.postMessage(message);
 }
 

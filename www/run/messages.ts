@@ -1,36 +1,47 @@
 /** What passes between the page and the worker that trains. */
 
 import type { Raster } from "../../lib/tiles.ts";
-import type { HistoryPoint, Preparation, Settings, Tile, Units } from "../../lib/types.ts";
-import type { Moment, TrainingData } from "../session.ts";
+import type { TrainingOptions } from "../../lib/training.ts";
+import type {
+  Checkpoint,
+  Dataset,
+  HistoryPoint,
+  SavedRun,
+  Settings,
+  Source,
+} from "../../lib/types.ts";
+import type { ResumeOptions } from "../../lib/wasm/engine.js";
 import type { SourceHandle } from "../shared/source-handle.ts";
 
-/** Where a run begins. With no θ, it is the seed's random start. */
-export interface Start {
-  theta?: Float64Array;
-  /** The curve that led to θ, when the run continues an earlier one. */
-  history?: readonly HistoryPoint[];
+/** The examples in training. They stay in the workers: `loadDataset` makes them again. */
+export interface TrainingData extends Omit<Dataset, "values"> {
+  source: SourceHandle;
+  kind: Source["kind"];
+  /** The settings at the time of preparation. λ, β, ρ and the optimiser may have moved since. */
+  settings: Settings;
 }
 
-export interface OpenRequest extends Start {
-  source: SourceHandle;
-  /** Taken instead of `source` if it alone reproduces the cost at the end of `history`. */
-  otherSource?: SourceHandle;
-  settings: Settings;
-  /** Those of a saved model, which must meet its examples as it did in training. */
-  preparation?: Preparation;
-  tile?: Tile;
-}
+/** A fresh run, from `theta` or else the seed's random start, or a saved one of any format version. */
+export type OpenRequest = { source: SourceHandle } & (
+  | { settings: Settings; theta?: Float64Array }
+  | ({ saved: SavedRun; version?: number } & ResumeOptions)
+);
 
 export interface Opened {
   data: Omit<TrainingData, "source">;
-  usedOtherSource: boolean;
+  /** Whether a saved run has met the examples that it was trained on. Null if it cannot tell. */
+  isOwnData: boolean | null;
+  /** The curve of a saved run. */
+  history: HistoryPoint[];
   /** The first few examples. */
   samples: Raster;
   build: string;
   workers: number;
-  first: Batch & { frame: Frame };
+  first: Batch;
 }
+
+/** Where a run on the same examples begins. With no θ, it is the seed's random start. */
+export type Start = Pick<TrainingOptions, "theta" | "history">;
 
 export interface AdvanceRequest {
   settings: Settings;
@@ -39,23 +50,15 @@ export interface AdvanceRequest {
   restart?: Start;
 }
 
-/** A moment with its filters, drawn without gaps. */
-export interface Frame {
-  moment: Moment;
-  mosaic: Raster;
-}
-
-/** A point as replay keeps it. Training evaluates in f32, so little is lost with half the bytes. */
-export interface Snapshot {
-  point: HistoryPoint;
-  theta: Float32Array;
-  units: Units;
+export interface DrawnCheckpoint extends Checkpoint {
+  /** A tile for each unit, without gaps. */
+  filters: Raster;
 }
 
 export interface Batch {
-  snapshots: Snapshot[];
-  /** Of the last snapshot, or null if there is none. */
-  frame: Frame | null;
+  checkpoints: Checkpoint[];
+  /** The last of them, if there are any. */
+  latest: DrawnCheckpoint | null;
   evaluations: number;
   converged: boolean;
   seconds: number;

@@ -1,6 +1,7 @@
 /** How many iterations the animation grants. It changes when they are computed, never their result. */
 
-import type { Pace } from "../session.ts";
+/** `normal` holds back a fresh start only; `slow` and `gentle` hold back every step. */
+export type Pace = "slow" | "gentle" | "normal" | "max";
 
 export const PACES: Record<Pace, string> = {
   slow: "slow motion",

@@ -1,8 +1,9 @@
 /** One run as the page knows it. It outlives its worker, so it can be saved or taken up again. */
 
-import type { HistoryPoint, SavedRun, Settings } from "../../lib/types.ts";
-import type { TrainingData } from "../session.ts";
-import type { Batch, Frame, Opened, OpenRequest } from "./messages.ts";
+import { differ, penaltiesOf } from "../../lib/settings.ts";
+import type { Checkpoint, HistoryPoint, SavedRun, Settings } from "../../lib/types.ts";
+import type { SourceHandle } from "../shared/source-handle.ts";
+import type { Batch, DrawnCheckpoint, Opened, OpenRequest, TrainingData } from "./messages.ts";
 import { Timeline } from "./timeline.ts";
 
 /** Where a run came from, as far as the page must remember. */
@@ -16,75 +17,87 @@ export interface Origin {
   converged?: boolean;
 }
 
-/** A request for a new run. */
-export interface Plan extends OpenRequest, Origin {
-  paused?: boolean;
-}
+export type RunRequest = OpenRequest & { origin?: Origin; paused?: boolean };
 
 /** What runs on the same examples and worker share. */
-export interface Setup extends Pick<Opened, "samples" | "build" | "workers"> {
+export interface Setup extends Pick<Opened, "samples" | "build" | "workers" | "isOwnData"> {
   data: TrainingData;
   /** Whether the preparation came with a saved model, instead of being fitted to these examples. */
   inherited: boolean;
 }
 
 export class Run {
-  readonly setup: Setup;
-  readonly timeline: Timeline;
-  readonly origin: Origin;
-  /** Those of `frame`. */
-  settings: Settings;
-  frame: Frame;
+  latest: DrawnCheckpoint;
   evaluations = 0;
   converged = false;
   /** Time spent computing; waiting for the next frame is left out. */
   seconds: number;
-  private timed = { steps: 0, seconds: 0 };
+  readonly #timed = { steps: 0, seconds: 0 };
 
-  constructor(setup: Setup, timeline: Timeline, settings: Settings, frame: Frame, origin: Origin) {
-    this.setup = setup;
-    this.timeline = timeline;
-    this.settings = settings;
-    this.frame = frame;
-    this.origin = origin;
+  private constructor(
+    readonly setup: Setup,
+    readonly timeline: Timeline,
+    readonly origin: Origin,
+    /** Those of `latest`. */
+    public settings: Settings,
+    first: Batch,
+  ) {
+    if (!first.latest) throw new Error("The cost of this model could not be computed.");
+    this.latest = first.latest;
     this.seconds = origin.seconds ?? 0;
+    this.add({ ...first, converged: origin.converged ?? first.converged }, settings);
+  }
+
+  static from(request: RunRequest, { data, history, first, ...rest }: Opened): Run {
+    const { source, origin = {} } = request;
+    const setup = { ...rest, data: { ...data, source }, inherited: "saved" in request };
+    return new Run(setup, new Timeline(history), origin, data.settings, first);
+  }
+
+  /** Whether a run from `theta`, or from the random start, would have these very examples. */
+  canRestartWith(source: SourceHandle, settings: Settings, theta?: Float64Array): boolean {
+    const { data, inherited } = this.setup;
+    const isBundled = source.origin === "preset" && data.source.origin === "preset";
+    // With an inherited preparation, a fresh run would not be the one that its link gives.
+    if (inherited && !theta) return false;
+    return (
+      (isBundled || source === data.source) && !differ(settings, data.settings, "model", "data")
+    );
+  }
+
+  /** Another run on the same examples: from a point of this one, or with no past. */
+  successor(from: HistoryPoint | undefined, settings: Settings, first: Batch): Run {
+    const timeline = from ? this.timeline.until(from) : new Timeline();
+    const origin = from ? { opened: this.origin.opened, seconds: this.seconds } : {};
+    return new Run(this.setup, timeline, origin, settings, first);
   }
 
   /** `settings` are those that the batch was computed with. */
   add(batch: Batch, settings: Settings): void {
-    for (const snapshot of batch.snapshots) this.timeline.add(snapshot);
-    if (batch.frame) this.frame = batch.frame;
-    if (batch.frame || batch.converged) this.settings = settings;
+    for (const checkpoint of batch.checkpoints) this.timeline.add(checkpoint);
+    if (batch.latest) this.latest = batch.latest;
+    if (batch.latest || batch.converged) this.settings = settings;
     this.evaluations = batch.evaluations;
     this.converged = batch.converged;
     this.seconds += batch.seconds;
-    this.timed.seconds += batch.seconds;
-    this.timed.steps += batch.snapshots.filter(({ point }) => point.event === "step").length;
-  }
-
-  /** Another run on the same examples: from a point of this one, or with no past. */
-  successor(from: HistoryPoint | undefined, settings: Settings, frame: Frame): Run {
-    const timeline = from ? this.timeline.until(from) : new Timeline();
-    const origin = from ? { opened: this.origin.opened, seconds: this.seconds } : {};
-    return new Run(this.setup, timeline, settings, frame, origin);
+    this.#timed.seconds += batch.seconds;
+    this.#timed.steps += stepsIn(batch);
   }
 
   get iterationsPerSecond(): number | null {
-    return this.timed.steps > 0 ? this.timed.steps / this.timed.seconds : null;
+    return this.#timed.steps > 0 ? this.#timed.steps / this.#timed.seconds : null;
   }
 
-  /** The run up to `frame`, in the form of a model file. */
-  saved(frame = this.frame): SavedRun {
-    const { tile, preparation } = this.setup.data;
-    const { model, point } = frame.moment;
-    const { lambda, beta, rho } = point;
-    const timeline = frame === this.frame ? this.timeline : this.timeline.until(point);
-    const settings = { ...this.settings, lambda, beta, rho };
-    return { model, settings, tile, preparation, history: [...timeline.points] };
+  /** The run up to `checkpoint`, as a model file or the browser saves it. */
+  saved(checkpoint: Checkpoint = this.latest): SavedRun {
+    const { tile, preparation, fingerprint, provenance } = this.setup.data;
+    const { model, point } = checkpoint;
+    const timeline = checkpoint === this.latest ? this.timeline : this.timeline.until(point);
+    const [settings, history] = [{ ...this.settings, ...penaltiesOf(point) }, [...timeline.points]];
+    return { model, settings, tile, preparation, history, fingerprint, provenance };
   }
 }
 
-/** The part of a plan that takes a saved run up again. */
-export function resumption({ model, settings, tile, preparation, history }: SavedRun) {
-  return { theta: model.theta, settings, tile, preparation, history };
+export function stepsIn({ checkpoints }: Batch): number {
+  return checkpoints.filter(({ point }) => point.event === "step").length;
 }

@@ -1,48 +1,53 @@
 /** The past of a run, in bounded memory: the points of its curve, and θ at as many as fit. */
 
-import { sameError } from "../../lib/reuse-preparation.ts";
-import type { HistoryPoint } from "../../lib/types.ts";
-import { samePenalties } from "./comparisons.ts";
-import type { Snapshot } from "./messages.ts";
+import { appendPoint } from "../../lib/history.ts";
+import type { Checkpoint, HistoryPoint, Shape } from "../../lib/types.ts";
 
 export const MOST_POINTS = 10_000;
-export const SNAPSHOT_BYTES = 64 * 2 ** 20;
-const MOST_SNAPSHOTS = 2_500;
-const FEWEST_SNAPSHOTS = 3;
+export const REPLAY_BYTES = 64 * 2 ** 20;
+const MOST_CHECKPOINTS = 2_500;
+const FEWEST_CHECKPOINTS = 3;
+
+/** Training evaluates in f32, so little is lost with half the bytes. */
+type Compact = Omit<Checkpoint, "model"> & { model: Shape & { theta: Float32Array } };
 
 export class Timeline {
   points: HistoryPoint[];
-  readonly snapshots: Snapshot[];
+  #kept: Compact[] = [];
 
-  constructor(points: readonly HistoryPoint[] = [], snapshots: Snapshot[] = []) {
+  constructor(points: readonly HistoryPoint[] = []) {
     this.points = [...points];
-    this.snapshots = snapshots;
   }
 
-  add(snapshot: Snapshot): void {
-    this.addPoint(snapshot.point);
+  /** The points at which θ is kept. */
+  get replayable(): HistoryPoint[] {
+    return this.#kept.map(({ point }) => point);
+  }
+
+  add({ model, units, point }: Checkpoint): void {
+    appendPoint(this.points, point);
     while (this.points.length > MOST_POINTS) this.points = halve(this.points);
 
-    this.snapshots.push(snapshot);
-    const fitting = Math.floor(SNAPSHOT_BYTES / snapshot.theta.byteLength);
-    const most = Math.max(FEWEST_SNAPSHOTS, Math.min(MOST_SNAPSHOTS, fitting));
-    if (this.snapshots.length > most) this.snapshots.splice(mostCrowded(this.snapshots), 1);
+    const theta = new Float32Array(model.theta);
+    this.#kept.push({ model: { ...model, theta }, units, point });
+    const fitting = Math.floor(REPLAY_BYTES / theta.byteLength);
+    const most = Math.max(FEWEST_CHECKPOINTS, Math.min(MOST_CHECKPOINTS, fitting));
+    if (this.#kept.length > most) this.#kept.splice(mostCrowded(this.#kept), 1);
+  }
+
+  /** The checkpoint at `at` or, if that has made room for others, the last before it. */
+  checkpointAt(at: HistoryPoint): Checkpoint {
+    const isDue = ({ point }: Compact) => point.evaluations <= at.evaluations;
+    const { model, ...rest } = this.#kept.findLast(isDue) ?? this.#kept[0];
+    return { ...rest, model: { ...model, theta: new Float64Array(model.theta) } };
   }
 
   /** A copy that ends at `point`, for a run that goes on from there. */
   until(point: HistoryPoint): Timeline {
     const earlier = ({ evaluations }: HistoryPoint) => evaluations < point.evaluations;
-    const snapshots = this.snapshots.filter((snapshot) => earlier(snapshot.point));
-    return new Timeline([...this.points.filter(earlier), point], snapshots);
-  }
-
-  /** A run that is taken up again starts by evaluating its last point once more. */
-  private addPoint(point: HistoryPoint): void {
-    const last = this.points.at(-1);
-    if (!last || point.event !== "start") this.points.push(point);
-    else if (!samePenalties(point, last) || !sameError(point, last)) {
-      this.points.push({ ...point, event: "change" });
-    }
+    const copy = new Timeline([...this.points.filter(earlier), point]);
+    copy.#kept = this.#kept.filter((checkpoint) => earlier(checkpoint.point));
+    return copy;
   }
 }
 
@@ -58,11 +63,11 @@ function halve(points: HistoryPoint[]): HistoryPoint[] {
   return kept;
 }
 
-/** The inner snapshot whose loss leaves the smallest gap. */
-function mostCrowded(snapshots: Snapshot[]): number {
-  const at = (index: number) => snapshots[index]?.point.iteration ?? 0;
+/** The inner checkpoint whose loss leaves the smallest gap. */
+function mostCrowded(kept: Compact[]): number {
+  const at = (index: number) => kept[index]?.point.iteration ?? 0;
   let best = 1;
-  for (let index = 2; index < snapshots.length - 1; index++) {
+  for (let index = 2; index < kept.length - 1; index++) {
     if (at(index + 1) - at(index - 1) <= at(best + 1) - at(best - 1)) best = index;
   }
   return best;

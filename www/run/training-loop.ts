@@ -1,133 +1,135 @@
 /** The animation loop: it grants the worker iterations and records what comes back. */
 
+import { differ } from "../../lib/settings.ts";
 import type { Settings } from "../../lib/types.ts";
 import type { WorkerClient } from "../../lib/worker/client.ts";
-import type { Pace } from "../session.ts";
-import { differ } from "./comparisons.ts";
 import type { Start } from "./messages.ts";
-import { nextFrame } from "./next-frame.ts";
-import { Pacer, rateOf } from "./pacer.ts";
-import type { Run } from "./run.ts";
+import { type Pace, Pacer, rateOf } from "./pacer.ts";
+import { type Run, stepsIn } from "./run.ts";
 import type { TrainerApi } from "./trainer.worker.ts";
 
 export type Trainer = WorkerClient<TrainerApi>;
 
-/** Read anew before each batch, so the latest wish wins and none is queued. */
-export interface Wishes {
+/** All that training needs of a browser. */
+export interface Environment {
+  startTrainer(signal: AbortSignal): Trainer;
+  nextFrame(): Promise<void>;
+  isHidden(): boolean;
+}
+
+/** What the loop should do. It reads this before each batch, so the latest wins and none is queued. */
+export interface Controls {
   settings: Settings;
   pace: Pace;
   /** `answer` evaluates changed settings but takes no step of its own accord. */
   mode: "train" | "answer" | "wait";
 }
 
-export interface LoopOwner {
-  wishes(): Wishes;
+export interface LoopListener {
   progressed(): void;
   rested(): void;
   failed(error: unknown): void;
 }
 
 export class TrainingLoop {
-  readonly trainer: Trainer;
-  run: Run;
   busy = false;
-  private readonly owner: LoopOwner;
-  private readonly pacer = new Pacer(performance.now());
-  /** Whether the run is still as it left its random start. */
-  private fresh: boolean;
-  private pendingStart: Start | null = null;
-  private stepsOwed = 0;
-  private endWait = () => {};
+  #controls: Controls;
+  readonly #pacer = new Pacer(performance.now());
+  #pendingStart: Start | null = null;
+  #stepsOwed = 0;
+  #endWait = () => {};
 
-  constructor(trainer: Trainer, run: Run, fresh: boolean, owner: LoopOwner) {
-    this.trainer = trainer;
-    this.run = run;
-    this.fresh = fresh;
-    this.owner = owner;
+  constructor(
+    readonly trainer: Trainer,
+    public run: Run,
+    /** Whether the run is still as it left its random start. */
+    private fresh: boolean,
+    private readonly environment: Environment,
+    private readonly listener: LoopListener,
+  ) {
+    this.#controls = { settings: run.settings, pace: "max", mode: "wait" };
   }
 
   /** Begins a new run on the same examples. It replaces `run` when its first point arrives. */
   restart(start: Start): void {
-    this.pendingStart = start;
-    this.stepsOwed = 0;
+    this.#pendingStart = start;
+    this.#stepsOwed = 0;
   }
 
   step(): void {
-    this.stepsOwed++;
+    this.#stepsOwed++;
   }
 
   /** Whether the newest result still lacks a restart or a change of settings. */
   get behind(): boolean {
-    const { settings } = this.owner.wishes();
-    return this.pendingStart !== null || differ(settings, this.run.settings, "training");
+    const { settings } = this.#controls;
+    return this.#pendingStart !== null || differ(settings, this.run.settings, "training");
   }
 
-  /** To be called after any change of wishes. */
-  wake(): void {
+  follow(controls: Controls): void {
+    this.#controls = controls;
     if (!this.busy) {
-      if (this.hasWork()) void this.work();
+      if (this.#hasWork()) void this.#work();
       return;
     }
-    this.endWait();
+    this.#endWait();
     // Should the worker be dead, the batch in flight reports it.
-    if (this.behind || !this.hasWork()) this.trainer.call.interrupt().catch(() => {});
+    if (this.behind || !this.#hasWork()) this.trainer.call.interrupt().catch(() => {});
   }
 
-  private hasWork(): boolean {
-    const { mode } = this.owner.wishes();
+  #hasWork(): boolean {
+    const { mode } = this.#controls;
     if (mode === "wait") return false;
-    return this.behind || (!this.run.converged && (mode === "train" || this.stepsOwed > 0));
+    return this.behind || (!this.run.converged && (mode === "train" || this.#stepsOwed > 0));
   }
 
-  private async work(): Promise<void> {
+  async #work(): Promise<void> {
     this.busy = true;
     try {
-      while (this.hasWork()) {
-        const points = this.grant();
-        if (points > 0) await this.advance(points);
-        else await this.wait();
+      while (this.#hasWork()) {
+        const points = this.#grant();
+        await (points > 0 ? this.#advance(points) : this.#wait());
       }
-      this.stepsOwed = 0;
+      this.#stepsOwed = 0;
       this.busy = false;
-      this.owner.rested();
+      this.listener.rested();
     } catch (error) {
       this.busy = false;
-      this.owner.failed(error);
+      this.listener.failed(error);
     }
   }
 
-  private grant(): number {
-    const { mode, pace } = this.owner.wishes();
-    if (this.pendingStart) return 1;
+  #grant(): number {
+    const { mode, pace } = this.#controls;
+    if (this.#pendingStart) return 1;
     if (this.behind) this.fresh = false;
     if (mode !== "train") return 1;
-    const watched = this.fresh && !document.hidden;
-    const rate = rateOf(pace, watched ? this.run.frame.moment.point.iteration : null);
-    return Math.max(this.pacer.due(rate, performance.now()), this.behind ? 1 : 0);
+    const watched = this.fresh && !this.environment.isHidden();
+    const rate = rateOf(pace, watched ? this.run.latest.point.iteration : null);
+    return Math.max(this.#pacer.due(rate, performance.now()), this.behind ? 1 : 0);
   }
 
-  private wait(): Promise<void> {
+  #wait(): Promise<void> {
     return new Promise((resolve) => {
-      this.endWait = resolve;
-      void nextFrame().then(resolve);
+      this.#endWait = resolve;
+      void this.environment.nextFrame().then(resolve);
     });
   }
 
-  private async advance(points: number): Promise<void> {
-    const { settings } = this.owner.wishes();
-    const start = this.pendingStart;
-    const restart = start ?? undefined;
+  async #advance(points: number): Promise<void> {
+    const { settings } = this.#controls;
+    const restart = this.#pendingStart ?? undefined;
     const batch = await this.trainer.call.advance({ settings, points, restart });
-    if (start) {
-      if (!batch.frame) return;
-      this.run = this.run.successor(start.history?.at(-1), settings, batch.frame);
-      this.fresh = !start.theta;
-      if (this.pendingStart === start) this.pendingStart = null;
+    if (restart) {
+      if (!batch.latest) return;
+      this.run = this.run.successor(restart.history?.at(-1), settings, batch);
+      this.fresh = !restart.theta;
+      if (this.#pendingStart === restart) this.#pendingStart = null;
+    } else {
+      this.run.add(batch, settings);
     }
-    this.run.add(batch, settings);
-    const steps = batch.snapshots.filter(({ point }) => point.event === "step").length;
-    this.stepsOwed = Math.max(0, this.stepsOwed - steps);
-    this.pacer.spend(batch.snapshots.length);
-    this.owner.progressed();
+    this.#stepsOwed = Math.max(0, this.#stepsOwed - stepsIn(batch));
+    this.#pacer.spend(batch.checkpoints.length);
+    this.listener.progressed();
   }
 }

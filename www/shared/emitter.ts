@@ -10,6 +10,17 @@ export class Emitter<Name extends string> {
     return () => subscription.abort();
   }
 
+  /** Resolves at the first of these events at which `condition` holds. */
+  until(names: Name | Name[], condition: () => boolean): Promise<void> {
+    return new Promise((resolve) => {
+      const unsubscribe = this.on(names, () => {
+        if (!condition()) return;
+        unsubscribe();
+        resolve();
+      });
+    });
+  }
+
   /** A listener that throws is reported by the browser and does not stop the others. */
   protected emit(name: Name): void {
     this.target.dispatchEvent(new Event(name));

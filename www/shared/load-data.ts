@@ -2,14 +2,14 @@
 
 import { prepare } from "../../lib/prepare.ts";
 import { loadPresetSource } from "../../lib/presets.ts";
-import type { Dataset, Preparation, Source } from "../../lib/types.ts";
-import type { TrainingData } from "../session.ts";
+import type { Dataset, Source, Tile } from "../../lib/types.ts";
+import type { TrainingData } from "../run/messages.ts";
 import type { PackedSource, SourceHandle } from "./source-handle.ts";
 
 export function packSource(source: Source): PackedSource {
   if (source.kind === "examples") return { ...source, values: toBlob(source.values) };
   const images = source.images.map((image) => ({ ...image, pixels: toBlob(image.pixels) }));
-  return { kind: "images", images };
+  return { ...source, images };
 }
 
 export async function loadSource(handle: SourceHandle): Promise<Source> {
@@ -20,19 +20,23 @@ export async function loadSource(handle: SourceHandle): Promise<Source> {
     ...image,
     pixels: await fromBlob(image.pixels),
   }));
-  return { kind: "images", images: await Promise.all(images) };
+  return { ...packed, images: await Promise.all(images) };
 }
 
 /** What fixes a set of examples. */
-export type DataRequest = Pick<TrainingData, "source" | "settings"> & { preparation?: Preparation };
+export type DataRequest = Pick<TrainingData, "source" | "settings"> & Partial<TrainingData>;
 
 /** Given a run's `TrainingData`, exactly the examples that the page trains on. */
-export async function loadDataset({
-  source,
-  settings,
-  preparation,
-}: DataRequest): Promise<Dataset> {
-  return prepare(await loadSource(source), settings, { preparation });
+export async function loadDataset(data: DataRequest, source?: Source): Promise<Dataset> {
+  const { settings, preparation, verbatim } = data;
+  source ??= await loadSource(data.source);
+  const dataset = await prepare(source, settings, { preparation, verbatim });
+  return { ...dataset, tile: exampleTile({ kind: source.kind, tile: data.tile ?? dataset.tile }) };
+}
+
+/** Patches are always cut column by column, whichever way a model's filters run. */
+export function exampleTile({ kind, tile }: Pick<TrainingData, "kind" | "tile">): Tile {
+  return kind === "images" ? { ...tile, order: "columns" } : tile;
 }
 
 function toBlob(values: Float32Array): Blob {

@@ -2,7 +2,7 @@
 
 import type { Choices, Decision } from "../../lib/files/types.ts";
 import type { Raster } from "../../lib/tiles.ts";
-import type { ExampleSource, Picture, PresetName } from "../../lib/types.ts";
+import type { ExampleSource, ImageSource, Picture, PresetName } from "../../lib/types.ts";
 
 export type SourceHandle = { origin: "preset"; preset: PresetName } | UserSource;
 
@@ -25,6 +25,7 @@ export interface UserSource {
 
 /** A source whose pixel arrays are blobs, which are passed between threads without a copy. */
 export type PackedSource =
-  { kind: "images"; images: Packed<Picture, "pixels">[] } | Packed<ExampleSource, "values">;
+  | (Omit<ImageSource, "images"> & { images: Packed<Picture, "pixels">[] })
+  | Packed<ExampleSource, "values">;
 
 type Packed<T, Field extends keyof T> = Omit<T, Field> & Record<Field, Blob>;

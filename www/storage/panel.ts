@@ -2,12 +2,12 @@
 
 import { button, byId, element, setText } from "../shared/dom.ts";
 import { notify, warn } from "../shared/notices.ts";
-import type { Keeper } from "./keeper.ts";
-import { type Entry, listRuns, MOST_RUNS } from "./shelf.ts";
+import type { Autosave } from "./autosave.ts";
+import { type Entry, listRuns, MOST_RUNS } from "./database.ts";
 
 const dates = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
-export function mountStoragePanel(keeper: Keeper): void {
+export function mountStoragePanel(autosave: Autosave): void {
   const list = byId("kept-runs");
 
   async function show(): Promise<void> {
@@ -32,23 +32,23 @@ export function mountStoragePanel(keeper: Keeper): void {
       element("span", { class: "muted" }, ` · ${dates.format(savedAt)}`),
     );
     const attributes = { id: `kept-${id}`, class: "quiet", "aria-label": `Open ${title}` };
-    const open = button("Open", () => void reopen(keeper, id), attributes);
-    return element("li", {}, text, id === keeper.storedRun ? null : open);
+    const open = button("Open", () => void reopen(autosave, id), attributes);
+    return element("li", {}, text, id === autosave.storedRun ? null : open);
   }
 
   byId("clear-storage").addEventListener("click", () => {
-    keeper.clear().then(
+    autosave.clear().then(
       () => notify("storage", "Stored runs and data are cleared. The run on the page goes on."),
       () => warn("storage", "This browser does not allow storage here, so there is none to clear."),
     );
   });
-  keeper.on("shelf", show);
+  autosave.on("list", show);
   // Another tab may have changed it.
   addEventListener("focus", show);
   void show();
 }
 
-export async function reopen(keeper: Keeper, id: string): Promise<void> {
-  if ((await keeper.restore(id)) !== "missing") return;
+export async function reopen(autosave: Autosave, id: string): Promise<void> {
+  if ((await autosave.restore(id)) !== "missing") return;
   warn("storage", "That run is no longer stored; it was cleared in another tab.");
 }

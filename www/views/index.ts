@@ -1,9 +1,9 @@
 /** The views below the first screen: each is a closed `<details>` until the reader opens it. */
 
 import { messageOf } from "../../lib/format.ts";
-import type { Session } from "../session.ts";
+import type { ShowCheck } from "../files/intake.ts";
+import type { Session } from "../run/session.ts";
 import { byId, element } from "../shared/dom.ts";
-import { claimWorkspaces } from "./check/claim.ts";
 import { Inspector } from "./inspector/client.ts";
 import { goTo, registerOpener, reveal } from "./navigation.ts";
 import { Panel } from "./panel.ts";
@@ -14,13 +14,19 @@ export function mountViews(session: Session): void {
   const inspector = new Inspector(session);
   byId("views").append(...VIEWS.map((view) => createView(view, session, inspector)));
   byId("to-views").addEventListener("click", () => goTo(byId("views")));
-  claimWorkspaces(session);
   byId("inspect-unit").addEventListener("click", () => reveal("unit"));
   session.on("selectedUnit", () => {
     byId("inspect-unit").hidden = session.selectedUnit === null;
     if (session.selectedUnit !== null) byId<HTMLDetailsElement>("view-unit").open = true;
   });
 }
+
+/** Takes the checker's answer to its view, wherever on the page the workspace was dropped. */
+export const showCheck: ShowCheck = async (checked, openAnyway) => {
+  await reveal("check");
+  // If the view cannot be loaded, it says so itself.
+  (await import("./check/index.ts").catch(() => null))?.showAnswer(checked, openAnyway);
+};
 
 function createView(view: View, session: Session, inspector: Inspector): HTMLDetailsElement {
   const root = element("div", { class: "view-body" });

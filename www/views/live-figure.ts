@@ -1,7 +1,7 @@
 /** When a figure is drawn: only in sight, one drawing at a time, and with rests during training. */
 
 import { messageOf } from "../../lib/format.ts";
-import type { Session } from "../session.ts";
+import type { Session } from "../run/session.ts";
 import { button, element } from "../shared/dom.ts";
 import type { Inspector } from "./inspector/client.ts";
 
@@ -32,11 +32,11 @@ export class LiveFigure {
       figure.dataset.state = "foreign";
       this.refresh();
     });
-    session.on("moment", () => {
+    session.on("checkpoint", () => {
       this.markStale();
       this.update();
     });
-    session.on("state", () => this.wake());
+    session.on("status", () => this.wake());
     watchSight(figure, (inSight) => {
       this.release?.();
       this.release = inSight ? inspector.hold() : null;
@@ -68,18 +68,18 @@ export class LiveFigure {
     await this.drawOrReport();
     this.drawing = false;
 
-    if (this.session.state !== "training" || this.urgent) return this.update();
+    if (this.session.status !== "training" || this.urgent) return this.update();
     const rest = Math.max(REST_PER_WORK * (performance.now() - started), SHORTEST_REST_MS);
     this.rest = setTimeout(() => this.wake(), Math.min(rest, LONGEST_REST_MS));
   }
 
   private async drawOrReport(): Promise<void> {
     const { figure, failure, session } = this;
-    const { data, moment } = session;
+    const { data, checkpoint } = session;
     try {
       await this.draw();
       failure.remove();
-      if (data && moment && data === session.data)
+      if (data && checkpoint && data === session.data)
         figure.dataset.state = this.stale ? "stale" : "fresh";
     } catch (error) {
       // New data ends the inspector's work on the old, and that is no failure.

@@ -1,12 +1,14 @@
 /** What a view is given, and the one way in which it follows the running model. */
 
-import type { Moment, Session, TrainingData } from "../session.ts";
+import type { Checkpoint } from "../../lib/types.ts";
+import type { TrainingData } from "../run/messages.ts";
+import type { Session } from "../run/session.ts";
 import { element } from "../shared/dom.ts";
 import type { Inspect, Inspector } from "./inspector/client.ts";
 import { LiveFigure } from "./live-figure.ts";
 
-/** One state of the run, and the means to compute more about it off the page's thread. */
-export interface Scene extends Moment {
+/** The shown checkpoint, and the means to compute more about it off the page's thread. */
+export interface FigureContext extends Checkpoint {
   data: TrainingData;
   inspect: Inspect;
 }
@@ -25,10 +27,10 @@ export class Panel {
   ) {}
 
   /** Null until the first run has loaded. */
-  get scene(): Scene | null {
-    const { data, moment } = this.session;
-    if (!data || !moment) return null;
-    return { ...moment, data, inspect: this.inspector.about(data, moment) };
+  get context(): FigureContext | null {
+    const { data, checkpoint } = this.session;
+    if (!data || !checkpoint) return null;
+    return { ...checkpoint, data, inspect: this.inspector.about(data, checkpoint) };
   }
 
   /** Fills the view with prose that was bundled with the page. Never pass it a user's text. */
@@ -55,13 +57,13 @@ export class Panel {
    * Calls `draw` whenever the model has moved on, but only while `figure` is in sight, and never
    * twice at once. Returns the function to call when something else that it shows has changed.
    */
-  live(figure: HTMLElement, draw: (scene: Scene) => void | Promise<void>): () => void {
-    const drawScene = () => {
-      const { scene } = this;
-      if (!scene) return this.root.prepend(this.noData);
+  live(figure: HTMLElement, draw: (context: FigureContext) => void | Promise<void>): () => void {
+    const drawInContext = () => {
+      const { context } = this;
+      if (!context) return this.root.prepend(this.noData);
       this.noData.remove();
-      return draw(scene);
+      return draw(context);
     };
-    return new LiveFigure(figure, drawScene, this.session, this.inspector).refresh;
+    return new LiveFigure(figure, drawInContext, this.session, this.inspector).refresh;
   }
 }

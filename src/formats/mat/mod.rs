@@ -8,7 +8,7 @@ mod read;
 mod write;
 
 pub(super) use read::{is_version_4, read, recognises};
-pub use write::{write, write_with_texts};
+pub use write::write;
 
 const HEADER_BYTES: usize = 128;
 const VERSION: u16 = 0x0100;

@@ -6,7 +6,7 @@ use super::{HEADER_BYTES, VERSION, class, tag};
 use crate::formats::{
     Arrays, Error, Order, Precision, Result, StoredArray, Text,
     binary::{Element, Endian, take},
-    limits::Budget,
+    budget::Budget,
 };
 
 const COMPLEX_FLAG: u32 = 0x0800;

@@ -2,11 +2,7 @@ use super::{HEADER_BYTES, VERSION, class, tag};
 use crate::formats::{Precision, Text, Variable};
 
 /// A number becomes 1×1 and a vector a column. Whole numbers become doubles, as MATLAB expects.
-pub fn write(variables: &[Variable]) -> Vec<u8> {
-    write_with_texts(variables, &[])
-}
-
-pub fn write_with_texts(variables: &[Variable], texts: &[Text]) -> Vec<u8> {
+pub fn write(variables: &[Variable], texts: &[Text]) -> Vec<u8> {
     let title = "MATLAB 5.0 MAT-file, written by sparse-autoencoder";
     let mut file = format!("{title:width$}", width = HEADER_BYTES - 4).into_bytes();
     file.extend(VERSION.to_le_bytes());

@@ -7,7 +7,7 @@ mod columns;
 use cells::{Rows, may_group_thousands, number, parse};
 use columns::{Column, numeric_columns};
 
-use super::{Arrays, Error, Order, Precision, Result, StoredArray, array::Numbers, limits::Budget};
+use super::{Arrays, Error, Order, Precision, Result, StoredArray, array::Numbers, budget::Budget};
 
 /// How much of a cell a message quotes.
 const QUOTED_CHARACTERS: usize = 24;
@@ -26,7 +26,7 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
             _ if rows.is_comment() || !has_numbers && table.is_header(&rows) => {}
             _ if !has_numbers => footer = footer.or(Some(rows.offset())),
             Some(offset) => {
-                return Err(Error::Table(format!(
+                return Err(Error::Invalid(format!(
                     "line {} holds no numbers, but lies between rows that do",
                     rows.line_at(offset)
                 )));
@@ -65,7 +65,7 @@ impl Table {
         while rows.advance()? {
             let width = rows.cells().count();
             if width > MAX_COLUMNS {
-                return Err(Error::Table(format!(
+                return Err(Error::Invalid(format!(
                     "it has more than the limit of {MAX_COLUMNS} columns"
                 )));
             }
@@ -84,7 +84,7 @@ impl Table {
             }
             headings = rows.headings().collect();
         }
-        Err(Error::Table("this text holds no rows of numbers".into()))
+        Err(Error::Invalid("this text holds no rows of numbers".into()))
     }
 
     /// Files that were joined end to end repeat their header.
@@ -123,7 +123,7 @@ impl Table {
         }
         if is_short || cells.any(|cell| !cell.is_empty()) {
             let (line, count) = (rows.line_at(rows.offset()), rows.cells().count());
-            return Err(Error::Table(format!(
+            return Err(Error::Invalid(format!(
                 "line {line} has a length of {count} where the rows above it have {width} values"
             )));
         }
@@ -137,13 +137,13 @@ impl Table {
             .filter_map(|&at| Some((self.columns[at].flaw.as_ref()?, at)));
         if let Some(((offset, cell), at)) = flaws.min_by_key(|((offset, _), _)| offset) {
             let place = format!("line {}, column {}", rows.line_at(*offset), at + 1);
-            return Err(Error::Table(match cell.is_empty() {
+            return Err(Error::Invalid(match cell.is_empty() {
                 true => format!("{place} is empty"),
                 false => format!("{place} holds {cell:?}, which is not a usable number"),
             }));
         }
         match &self.comma {
-            Some((offset, cell)) if !self.has_sure_decimal_comma => Err(Error::Table(format!(
+            Some((offset, cell)) if !self.has_sure_decimal_comma => Err(Error::Invalid(format!(
                 "the comma of {cell:?} on line {} may mark decimals or thousands, so save it with decimal points and no grouping",
                 rows.line_at(*offset)
             ))),

@@ -13,10 +13,14 @@ import {
 
 const settings = { ...presetSettings("natural"), examples: 2000 };
 const data = await prepare(await loadPresetSource("natural"), settings);
-const training = await Training.create(data, settings, { workers: 2 });
-while (training.iteration < 30 && (await training.step()));
-const { model, point, workers } = training;
-training.dispose();
+const { model, point, workers } = await train();
+
+/** Should `using` leave the workers running, Node would never exit. */
+async function train() {
+  using training = await Training.create(data, settings, { workers: 2 });
+  for await (const { iteration } of training) if (iteration === 30) break;
+  return { model: training.model, point: training.point, workers: training.workers };
+}
 
 const bytes = await writeRun({ ...data, model, settings, history: [] }, "npz");
 const { run } = await readFiles([{ name: "model", size: bytes.length, bytes: async () => bytes }]);

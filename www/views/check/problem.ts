@@ -2,9 +2,9 @@
 
 import { TEST_PROBLEM_LINES } from "../../../lib/check-wording.ts";
 import { messageOf } from "../../../lib/format.ts";
+import { withFilesWorker } from "../../files/with-worker.ts";
 import { button, download } from "../../shared/dom.ts";
 import type { Panel } from "../panel.ts";
-import { withChecker } from "./checker.ts";
 
 export function mountProblem(panel: Panel): void {
   const status = panel.part("problem-status");
@@ -15,7 +15,7 @@ export function mountProblem(panel: Panel): void {
   for (const format of ["mat", "npz"] as const) {
     const [name, lines] = [`test-problem.${format}`, TEST_PROBLEM_LINES[format]];
     const save = reporting(async () => {
-      download(name, new Blob([await withChecker((checker) => checker.testProblem(format))]));
+      download(name, new Blob([await withFilesWorker((worker) => worker.testProblem(format))]));
       return `Saved ${name}.`;
     });
     const copy = reporting(async () => {

@@ -9,7 +9,7 @@ import { createPlot, type Point } from "../figures/plot.ts";
 import { fillValues, paintInto } from "../figures/slots.ts";
 import type { Panel } from "../panel.ts";
 import { trainAside } from "../side-runs/pool.ts";
-import type { Glimpse } from "../side-runs/side-run.ts";
+import type { SideRunProgress } from "../side-runs/side-run.ts";
 import { EXPERIMENTS, type Experiment } from "./experiments.ts";
 import prose from "./prose.html?typeset";
 import "./experiments.css";
@@ -98,10 +98,10 @@ class Experiments {
   private async trainStandard(): Promise<void> {
     if (!this.active || !this.panel.isOpen || this.standardDone || this.standardRunning) return;
     const figure = this.panel.part("standard");
-    const onGlimpse = ({ plate, history, outcome }: Glimpse) => {
+    const onProgress = ({ mosaic, history, outcome }: SideRunProgress) => {
       this.standard = history;
       this.standardDone = outcome !== null;
-      paintInto(figure, plate.raster, "The filters of the standard run");
+      paintInto(figure, mosaic.raster, "The filters of the standard run");
       fillValues(figure, { score: score(history.at(-1)) });
       this.refresh();
     };
@@ -110,7 +110,7 @@ class Experiments {
       source: { origin: "preset", preset: "natural" },
       settings: STANDARD,
     } as const;
-    const job = { settings: STANDARD, mostEvaluations: Infinity, onGlimpse };
+    const job = { settings: STANDARD, mostEvaluations: Infinity, onProgress };
     await trainAside(data, [job], 1, this.standardRunning.signal).catch((error) => {
       fillValues(figure, { score: messageOf(error) });
     });

@@ -1,14 +1,14 @@
 /** The training example that a view follows: picked from a gallery, by number, or at random. */
 
 import { formatCount } from "../../../lib/format.ts";
-import type { TrainingData } from "../../session.ts";
+import type { TrainingData } from "../../run/messages.ts";
 import { button, element, setText } from "../../shared/dom.ts";
-import type { Panel, Scene } from "../panel.ts";
+import type { FigureContext, Panel } from "../panel.ts";
 import { createMosaicPicker } from "./mosaic-picker.ts";
 import { paintInto } from "./slots.ts";
 import "./example-chooser.css";
 
-type Draw = (scene: Scene, index: number) => Promise<void>;
+type Draw = (context: FigureContext, index: number) => Promise<void>;
 
 /** Fills the parts `gallery` and `chooser` of a view's prose. */
 export class ExampleChooser {
@@ -23,15 +23,17 @@ export class ExampleChooser {
     });
     const gallery = panel.part("gallery");
     const show = createMosaicPicker(gallery, "patch", (index) => this.pick(index));
-    this.live(gallery, async (scene, index) => show((await this.galleryOf(scene)).plate, index));
+    this.live(gallery, async (context, index) =>
+      show((await this.galleryOf(context)).mosaic, index),
+    );
     this.mountBar(panel.part("chooser"));
   }
 
   /** As `Panel.live`, for a figure that also depends on the example. */
   live(figure: HTMLElement, draw: Draw): () => void {
-    const refresh = this.panel.live(figure, async (scene) => {
-      const { liveliest } = await this.galleryOf(scene);
-      await draw(scene, this.picked ?? liveliest);
+    const refresh = this.panel.live(figure, async (context) => {
+      const { liveliest } = await this.galleryOf(context);
+      await draw(context, this.picked ?? liveliest);
     });
     this.refreshers.push(refresh);
     return refresh;
@@ -42,9 +44,9 @@ export class ExampleChooser {
     for (const refresh of this.refreshers) refresh();
   }
 
-  private async galleryOf(scene: Scene) {
-    if (this.gallery?.data !== scene.data) {
-      this.gallery = { data: scene.data, answer: askForGallery(scene) };
+  private async galleryOf(context: FigureContext) {
+    if (this.gallery?.data !== context.data) {
+      this.gallery = { data: context.data, answer: askForGallery(context) };
     }
     try {
       return await this.gallery.answer;
@@ -77,6 +79,6 @@ export class ExampleChooser {
   }
 }
 
-function askForGallery({ inspect }: Scene) {
+function askForGallery({ inspect }: FigureContext) {
   return inspect("gallery");
 }

@@ -1,7 +1,7 @@
 /** A mosaic in which one tile is picked, by pointer or with the arrow keys. */
 
 import { element } from "../../shared/dom.ts";
-import type { Plate } from "../inspector/plates.ts";
+import type { Mosaic } from "../inspector/mosaics.ts";
 import { cellAt, outlineCell } from "./cells.ts";
 import { paintRaster } from "./slots.ts";
 
@@ -10,7 +10,7 @@ export function createMosaicPicker(
   container: HTMLElement,
   noun: string,
   onPick: (index: number) => void,
-): (plate: Plate, picked: number) => void {
+): (mosaic: Mosaic, picked: number) => void {
   const canvas = element("canvas", { "aria-hidden": "true" });
   const outline = element("div", { class: "picked-outline", hidden: true });
   const attributes = { role: "slider", tabindex: 0, "aria-valuemin": 1, "aria-valuenow": 1 };
@@ -58,9 +58,9 @@ export function createMosaicPicker(
     pick(targets[event.key]);
   });
 
-  return (plate, index) => {
-    ({ count, columns } = plate);
-    paintRaster(canvas, plate.raster);
+  return (mosaic, index) => {
+    ({ count, columns } = mosaic);
+    paintRaster(canvas, mosaic.raster);
     mark(index);
   };
 }

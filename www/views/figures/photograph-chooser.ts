@@ -1,8 +1,8 @@
 /** A menu of the source's photographs, hidden when it has none. */
 
-import type { TrainingData } from "../../session.ts";
+import type { TrainingData } from "../../run/messages.ts";
 import { element } from "../../shared/dom.ts";
-import type { Panel, Scene } from "../panel.ts";
+import type { FigureContext, Panel } from "../panel.ts";
 
 /**
  * As `Panel.live`, for a figure that holds the menu in its `[data-part="photographs"]`. Its parts
@@ -11,24 +11,24 @@ import type { Panel, Scene } from "../panel.ts";
 export function liveWithPhotograph(
   panel: Panel,
   figure: HTMLElement,
-  draw: (scene: Scene, photograph: number) => Promise<void>,
+  draw: (context: FigureContext, photograph: number) => Promise<void>,
 ): () => void {
   const menu = element("select");
   panel.part("photographs").append(element("label", {}, "Photograph ", menu));
 
   let listed: TrainingData | null = null;
-  const refresh = panel.live(figure, async (scene) => {
-    if (scene.data !== listed) {
-      const names = await scene.inspect("photographNames");
+  const refresh = panel.live(figure, async (context) => {
+    if (context.data !== listed) {
+      const names = await context.inspect("photographNames");
       const chosen = menu.value;
       menu.replaceChildren(...names.map((name) => element("option", {}, name)));
       menu.selectedIndex = Math.max(0, names.indexOf(chosen));
       for (const part of figure.querySelectorAll<HTMLElement>("[data-for]")) {
-        part.hidden = part.dataset.for !== scene.data.kind;
+        part.hidden = part.dataset.for !== context.data.kind;
       }
-      listed = scene.data;
+      listed = context.data;
     }
-    await draw(scene, menu.selectedIndex);
+    await draw(context, menu.selectedIndex);
   });
   menu.addEventListener("change", refresh);
   return refresh;

@@ -4,7 +4,7 @@ import { formatNumber } from "../../../lib/format.ts";
 import type { Raster } from "../../../lib/tiles.ts";
 import { paintBitmap } from "../../shared/canvas.ts";
 import { element, setText } from "../../shared/dom.ts";
-import type { Plate } from "../inspector/plates.ts";
+import type { Mosaic } from "../inspector/mosaics.ts";
 import "./slots.css";
 
 /** Writes each text into every `[data-value="{name}"]` within `root`. */
@@ -16,15 +16,15 @@ export function fillValues(root: HTMLElement, values: Record<string, string>): v
 }
 
 /**
- * Paints each plate into every `<figure data-plate="{name}" data-alt="…">` within `root`, and
+ * Paints each mosaic into every `<figure data-mosaic="{name}" data-alt="…">` within `root`, and
  * writes the extremes of its values into that figure's `[data-value="extremes"]`.
  */
-export function fillPlates(root: HTMLElement, plates: Record<string, Plate>): void {
-  for (const figure of root.querySelectorAll<HTMLElement>("[data-plate]")) {
-    const plate = plates[figure.dataset.plate ?? ""];
-    if (!plate) continue;
-    const extremes = `${signed(plate.low, 2)} to ${signed(plate.high, 2)}`;
-    paintInto(figure, plate.raster, `${figure.dataset.alt}; values from ${extremes}`);
+export function fillMosaics(root: HTMLElement, mosaics: Record<string, Mosaic>): void {
+  for (const figure of root.querySelectorAll<HTMLElement>("[data-mosaic]")) {
+    const mosaic = mosaics[figure.dataset.mosaic ?? ""];
+    if (!mosaic) continue;
+    const extremes = `${signed(mosaic.low, 2)} to ${signed(mosaic.high, 2)}`;
+    paintInto(figure, mosaic.raster, `${figure.dataset.alt}; values from ${extremes}`);
     fillValues(figure, { extremes });
   }
 }

@@ -1,12 +1,15 @@
 /** The page's end of the inspector: a worker that lives only while some figure needs it. */
 
+import type { Checkpoint } from "../../../lib/types.ts";
 import { connect, type WorkerClient } from "../../../lib/worker/client.ts";
-import type { Moment, Session, TrainingData } from "../../session.ts";
+import type { TrainingData } from "../../run/messages.ts";
+import type { Session } from "../../run/session.ts";
+import type { DataRequest } from "../../shared/load-data.ts";
 import type { Queries } from "./queries.ts";
 import type { InspectorApi } from "./worker.ts";
 
 type Input<Name extends keyof Queries> = Queries[Name] extends (
-  subject: never,
+  context: never,
   ...input: infer Rest
 ) => unknown
   ? Rest
@@ -21,10 +24,18 @@ export type Inspect = <Name extends keyof Queries>(
 /** Long enough to scroll past a paragraph without preparing the data again. */
 const LINGER_MS = 8000;
 
+export function startInspector(data: DataRequest, name: string, signal?: AbortSignal) {
+  const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module", name });
+  const client = connect<InspectorApi>(worker, signal);
+  // Should the worker be dead, the call that follows reports it.
+  client.call.setData(data).catch(() => {});
+  return client;
+}
+
 export class Inspector {
   private worker: WorkerClient<InspectorApi> | null = null;
   /** What the worker holds already. */
-  private sent: { data: TrainingData; moment: Moment } | null = null;
+  private sent: Checkpoint | null = null;
   private holds = 0;
   private linger: ReturnType<typeof setTimeout> | undefined;
 
@@ -47,25 +58,23 @@ export class Inspector {
     this.worker = null;
   }
 
-  about(data: TrainingData, moment: Moment): Inspect {
-    return ((query, ...input) => this.ask(data, moment, query, input)) as Inspect;
+  about(data: TrainingData, checkpoint: Checkpoint): Inspect {
+    return ((query, ...input) => this.ask(data, checkpoint, query, input)) as Inspect;
   }
 
-  private async ask(data: TrainingData, moment: Moment, query: keyof Queries, input: unknown[]) {
+  private async ask(
+    data: TrainingData,
+    checkpoint: Checkpoint,
+    query: keyof Queries,
+    input: unknown[],
+  ) {
     if (data !== this.session.data) throw new Error("The data has changed.");
     if (!this.worker?.alive) {
-      const worker = new Worker(new URL("./worker.ts", import.meta.url), {
-        type: "module",
-        name: "inspector",
-      });
-      this.worker = connect<InspectorApi>(worker);
+      this.worker = startInspector(data, "inspector");
       this.sent = null;
     }
-    const news = {
-      data: data === this.sent?.data ? null : data,
-      moment: moment === this.sent?.moment ? null : moment,
-    };
-    this.sent = { data, moment };
+    const news = checkpoint === this.sent ? null : checkpoint;
+    this.sent = checkpoint;
     const release = this.hold();
     try {
       return await this.worker.call.ask(news, query, input);

@@ -1,11 +1,12 @@
 /** From the drawing pad to an example that was prepared like those of the training set. */
 
 import { median } from "d3-array";
-import { applyPreparation } from "../../../lib/prepare.ts";
+import { sliceExamples } from "../../../lib/model.ts";
+import { applyPreparation, preparePicture } from "../../../lib/prepare.ts";
 import type { Examples, Picture, Source } from "../../../lib/types.ts";
+import { loadEngine } from "../../../lib/wasm.ts";
 import { clamp } from "../../shared/clamp.ts";
-import { asInTraining, copyPatch } from "./photograph.ts";
-import { type Specimens, usualRange } from "./specimens.ts";
+import { type InspectedData, usualRange } from "./inspected-data.ts";
 
 /** Whitening needs surroundings: this many patches' width of them on every side. */
 const MARGIN = 2;
@@ -19,24 +20,22 @@ export function paperShade(source: Source): number {
 }
 
 /** `shades` run from 0 to 1 and are laid out like an example. */
-export async function prepareDrawing(
-  specimens: Specimens,
-  shades: Float32Array,
-): Promise<Examples> {
-  const { source, dataset } = specimens;
+export async function prepareDrawing(data: InspectedData, shades: Float32Array): Promise<Examples> {
+  const { source, dataset } = data;
   const { visible, preparation } = dataset;
   let values: Float32Array;
   if (source.kind === "examples") {
     const [low, high] = usualRange(source.values);
     values = shades.map((shade) => low + shade * (high - low));
   } else {
-    values = await cutFromSurroundings(specimens, shades);
+    values = await cutFromSurroundings(data, shades);
   }
-  return applyPreparation({ visible, count: 1, values }, preparation);
+  const drawn = { visible, count: 1, values };
+  return dataset.verbatim ? drawn : applyPreparation(drawn, preparation);
 }
 
 /** Treats the drawing as the middle of a photograph in which its borders go on outwards. */
-async function cutFromSurroundings({ settings, dataset }: Specimens, shades: Float32Array) {
+async function cutFromSurroundings({ settings, dataset }: InspectedData, shades: Float32Array) {
   const { width: side, channels } = dataset.tile;
   const margin = MARGIN * side;
   const size = side + 2 * margin;
@@ -46,12 +45,8 @@ async function cutFromSurroundings({ settings, dataset }: Specimens, shades: Flo
     return shades[(channel * side + inside(x)) * side + inside(y)];
   });
   const drawn: Picture = { name: "", width: size, height: size, channels, pixels, whitened: false };
-  const values = new Float32Array(shades.length);
-  const prepared = await asInTraining(
-    drawn,
-    { ...settings, resolution: size },
-    dataset.preparation,
-  );
-  copyPatch(prepared, margin, margin, side, values);
-  return values;
+  const whole = { ...settings, resolution: size };
+  const prepared = await preparePicture(drawn, whole, dataset.preparation);
+  const { patches } = (await loadEngine()).cutGrid(prepared, side, margin);
+  return sliceExamples(patches, (patches.count - 1) / 2).values;
 }

@@ -1,4 +1,4 @@
-/** All that a view can ask of the inspector. Each query takes the subject, then its own input. */
+/** All that a view can ask of the inspector. Each query takes the context, then its own input. */
 
 import * as reconstruction from "../reconstruction/queries.ts";
 import * as unit from "../unit/queries.ts";

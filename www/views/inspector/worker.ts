@@ -1,41 +1,51 @@
-/** The inspector: it prepares its own copy of the examples and answers the views' queries. */
+/** The views' worker. It prepares its own copy of the examples, for queries and for side runs. */
 
+import type { Checkpoint, Settings } from "../../../lib/types.ts";
+import { loadEngine } from "../../../lib/wasm.ts";
 import { serve } from "../../../lib/worker/server.ts";
-import type { Moment, TrainingData } from "../../session.ts";
-import { loadSource } from "../../shared/load-data.ts";
+import { type DataRequest, loadDataset, loadSource } from "../../shared/load-data.ts";
+import { type OnProgress, sideRun } from "../side-runs/side-run.ts";
+import { InspectedData, type QueryContext } from "./inspected-data.ts";
 import { type Queries, queries } from "./queries.ts";
-import { Specimens, type Subject } from "./specimens.ts";
 
-interface News {
-  data: TrainingData | null;
-  moment: Moment | null;
+let request: DataRequest;
+let loaded: Promise<InspectedData> | null = null;
+let checkpoint: Checkpoint;
+
+function load(): Promise<InspectedData> {
+  loaded ??= loadSource(request.source)
+    .then(
+      async (source) =>
+        new InspectedData(source, request.settings, await loadDataset(request, source)),
+    )
+    .catch((error) => {
+      loaded = null;
+      throw error;
+    });
+  return loaded;
 }
 
-let data: TrainingData;
-let moment: Moment;
-let specimens: Promise<Specimens> | null = null;
+const api = {
+  /** Called once, first. The examples are prepared when they are needed, again after a failure. */
+  setData(data: DataRequest): void {
+    request = data;
+  },
 
-async function ask(news: News, name: keyof Queries, input: unknown[]): Promise<unknown> {
-  if (news.data) [data, specimens] = [news.data, null];
-  if (news.moment) moment = news.moment;
-  specimens ??= load(data);
-  // Spread before the wait, during which a later query may bring another moment.
-  const subject: Subject = { ...moment, specimens: await specimens };
-  const query = queries[name] as (subject: Subject, ...input: unknown[]) => unknown;
-  return query(subject, ...input);
-}
+  /** `news` is null while the checkpoint is that of the last query. */
+  async ask(news: Checkpoint | null, name: keyof Queries, input: unknown[]): Promise<unknown> {
+    checkpoint = news ?? checkpoint;
+    // Spread before the wait, during which a later query may bring another checkpoint.
+    const context = { ...checkpoint, data: await load(), engine: await loadEngine() };
+    return (queries[name] as (context: QueryContext, ...input: unknown[]) => unknown)(
+      context,
+      ...input,
+    );
+  },
 
-async function load({ source, settings, preparation }: TrainingData): Promise<Specimens> {
-  try {
-    return await Specimens.prepare(await loadSource(source), settings, preparation);
-  } catch (error) {
-    specimens = null;
-    throw error;
-  }
-}
+  async train(settings: Settings, mostEvaluations: number, onProgress: OnProgress): Promise<void> {
+    await sideRun((await load()).dataset, settings, mostEvaluations, onProgress);
+  },
+};
 
-export interface InspectorApi {
-  ask: typeof ask;
-}
-
-serve({ ask } satisfies InspectorApi);
+export type InspectorApi = typeof api;
+serve(api);

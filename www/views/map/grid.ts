@@ -3,10 +3,10 @@
 import { range } from "d3-array";
 import { settingNamed } from "../../../lib/settings.ts";
 import type { Settings } from "../../../lib/types.ts";
-import type { TrainingData } from "../../session.ts";
+import type { TrainingData } from "../../run/messages.ts";
 import { paintBitmap } from "../../shared/canvas.ts";
 import { element } from "../../shared/dom.ts";
-import type { Glimpse } from "../side-runs/side-run.ts";
+import type { SideRunProgress } from "../side-runs/side-run.ts";
 import { type AxisName, type PlannedCell, SIDE } from "./plan.ts";
 
 export interface Axes {
@@ -31,8 +31,8 @@ export class GridCell {
     this.button.append(this.canvas, label, this.caption, " ", this.cost);
   }
 
-  show({ plate, history, outcome }: Glimpse, kind: TrainingData["kind"]): void {
-    paintBitmap(this.canvas, plate.raster);
+  show({ mosaic, history, outcome }: SideRunProgress, kind: TrainingData["kind"]): void {
+    paintBitmap(this.canvas, mosaic.raster);
     this.cost.textContent = history.at(-1)?.total.toFixed(3) ?? "";
     if (!outcome) return;
     const structure = kind === "images" ? "edges" : "shapes";

@@ -3,14 +3,13 @@
 import { sum } from "d3-array";
 import { messageOf } from "../../../lib/format.ts";
 import type { Settings } from "../../../lib/types.ts";
-import { differ } from "../../run/comparisons.ts";
-import type { TrainingData } from "../../session.ts";
+import type { TrainingData } from "../../run/messages.ts";
 import { byId, element, setText } from "../../shared/dom.ts";
 import { fillValues } from "../figures/slots.ts";
 import { goTo } from "../navigation.ts";
 import type { Panel } from "../panel.ts";
 import { trainAside } from "../side-runs/pool.ts";
-import { FILTERS_SHOWN, type Glimpse } from "../side-runs/side-run.ts";
+import { FILTERS_SHOWN, type SideRunProgress } from "../side-runs/side-run.ts";
 import { type Axes, axisTitle, createGrid, type GridCell } from "./grid.ts";
 import { type AxisName, affordableWorkers, LADDERS, MOST_EVALUATIONS, planCells } from "./plan.ts";
 import prose from "./prose.html?typeset";
@@ -40,7 +39,9 @@ class SettingsMap {
     panel.part("show-filters").addEventListener("click", () => goTo(byId("filters")));
     panel.onToggle((open) => open || this.cancel());
     panel.session.on("data", () => {
-      if (this.data && !sameExamples(this.data, panel.session.data)) this.clear();
+      // Loading a cell with other hidden units replaces the data object, but not its examples.
+      const [before, now] = [this.data, panel.session.data].map((data) => data?.fingerprint.join());
+      if (before && before !== now) this.clear();
     });
     // An empty map shows the settings that a click would train.
     panel.session.on(
@@ -82,8 +83,9 @@ class SettingsMap {
   }
 
   private async train(): Promise<void> {
-    const { data, state } = this.panel.session;
-    if (!data || state === "loading") return this.say("The map needs its data to be loaded first.");
+    const { data, status } = this.panel.session;
+    if (!data || status === "loading")
+      return this.say("The map needs its data to be loaded first.");
     this.clear();
     const running = new AbortController();
     this.data = data;
@@ -94,10 +96,10 @@ class SettingsMap {
     const jobs = this.cells.map((cell, index) => ({
       settings: cell.plan.settings,
       mostEvaluations: MOST_EVALUATIONS,
-      onGlimpse: (glimpse: Glimpse) => {
-        cell.show(glimpse, data.kind);
-        const evaluations = glimpse.history.at(-1)?.evaluations ?? 0;
-        shares[index] = glimpse.outcome ? 1 : evaluations / MOST_EVALUATIONS;
+      onProgress: (progress: SideRunProgress) => {
+        cell.show(progress, data.kind);
+        const evaluations = progress.history.at(-1)?.evaluations ?? 0;
+        shares[index] = progress.outcome ? 1 : evaluations / MOST_EVALUATIONS;
         this.showProgress(sum(shares));
       },
     }));
@@ -148,16 +150,4 @@ class SettingsMap {
     setText(this.panel.part("status"), message);
     this.panel.part("show-filters").hidden = true;
   }
-}
-
-/** Loading a cell with other hidden units replaces the data object, but not its examples. */
-function sameExamples(first: TrainingData, second: TrainingData | null): boolean {
-  if (!second || differ(first.settings, second.settings, "data")) return false;
-  const identity = ({ source, preparation }: TrainingData) =>
-    JSON.stringify([
-      source.origin === "user" ? source.id : source.preset,
-      preparation.clip,
-      preparation.zca?.mean[0],
-    ]);
-  return identity(first) === identity(second);
 }

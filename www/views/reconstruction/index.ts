@@ -2,11 +2,11 @@
 
 import { formatCount, formatCountOf, formatNumber } from "../../../lib/format.ts";
 import { settingNamed } from "../../../lib/settings.ts";
-import type { TrainingData } from "../../session.ts";
+import type { TrainingData } from "../../run/messages.ts";
 import { element, setText } from "../../shared/dom.ts";
 import { ExampleChooser } from "../figures/example-chooser.ts";
 import { liveWithPhotograph } from "../figures/photograph-chooser.ts";
-import { fillPlates, fillValues, paintInto } from "../figures/slots.ts";
+import { fillMosaics, fillValues, paintInto } from "../figures/slots.ts";
 import type { Panel } from "../panel.ts";
 import { Pad } from "./pad.ts";
 import prose from "./prose.html?typeset";
@@ -45,20 +45,20 @@ function mountPatch(panel: Panel): void {
 }
 
 function showRecipe(figure: HTMLElement, recipe: Recipe): void {
-  fillPlates(figure, recipe.plates);
+  fillMosaics(figure, recipe.mosaics);
   fillValues(figure, {
     kept: formatCountOf(recipe.kept, "unit"),
     error: formatNumber(recipe.error),
     partialError: formatNumber(recipe.partialError),
   });
-  const items = recipe.ingredients.map(({ unit, activation, plate }) => {
+  const items = recipe.ingredients.map(({ unit, activation, mosaic }) => {
     const item = element(
       "li",
       {},
       element("b", {}, `× ${activation.toFixed(2)}`),
       `unit ${unit + 1}`,
     );
-    paintInto(item, plate.raster, `What unit ${unit + 1} paints`);
+    paintInto(item, mosaic.raster, `What unit ${unit + 1} paints`);
     return item;
   });
   const unshown = recipe.kept - items.length;
@@ -70,7 +70,7 @@ function mountWholePicture(panel: Panel): void {
   const figure = panel.part("whole");
   liveWithPhotograph(panel, figure, async ({ inspect }, photograph) => {
     const { original, input, output, count, error } = await inspect("wholePicture", photograph);
-    fillPlates(figure, { input, output, ...(original && { original }) });
+    fillMosaics(figure, { input, output, ...(original && { original }) });
     fillValues(figure, { count: formatCount(count), error: formatNumber(error) });
   });
 }
@@ -108,7 +108,7 @@ function mountDrawing(panel: Panel): void {
     const recipe = await inspect("drawingRecipe", pad.shades);
     showRecipe(figure, recipe);
     // Said only at rest: during training the answer changes several times a second.
-    if (panel.session.state === "training") return;
+    if (panel.session.status === "training") return;
     setText(panel.part("answer"), `Unit ${recipe.ingredients[0].unit + 1} answers most.`);
   });
 }

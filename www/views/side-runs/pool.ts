@@ -1,15 +1,15 @@
 /** Shares side runs out among background workers, which end with the last of them. */
 
+import { proxy } from "comlink";
 import type { Settings } from "../../../lib/types.ts";
-import { connect } from "../../../lib/worker/client.ts";
 import type { DataRequest } from "../../shared/load-data.ts";
-import type { Glimpse } from "./side-run.ts";
-import type { SideRunApi } from "./worker.ts";
+import { startInspector } from "../inspector/client.ts";
+import type { OnProgress } from "./side-run.ts";
 
 export interface Job {
   settings: Settings;
   mostEvaluations: number;
-  onGlimpse(glimpse: Glimpse): void;
+  onProgress: OnProgress;
 }
 
 /** Rejects if a worker fails. `signal` ends the workers at once, and then it resolves. */
@@ -21,22 +21,13 @@ export async function trainAside(
 ): Promise<void> {
   const waiting = [...jobs];
   const workers = Array.from({ length: workerCount }, () =>
-    connect<SideRunApi>(
-      new Worker(new URL("./worker.ts", import.meta.url), { type: "module", name: "side run" }),
-    ),
+    startInspector(data, "side run", signal),
   );
-  const stopAll = () => {
-    for (const worker of workers) worker.stop();
-  };
-  signal?.addEventListener("abort", stopAll);
-
   const work = async ({ call }: (typeof workers)[number]) => {
-    await call.load(data);
     for (let job = waiting.shift(); job; job = waiting.shift()) {
-      await call.begin(job.settings, job.mostEvaluations);
-      for (let glimpse = await call.next(); glimpse; glimpse = await call.next()) {
-        job.onGlimpse(glimpse);
-      }
+      const { settings, mostEvaluations, onProgress } = job;
+      const report: OnProgress = (progress) => void (signal?.aborted || onProgress(progress));
+      await call.train(settings, mostEvaluations, proxy(report));
     }
   };
   try {
@@ -44,6 +35,6 @@ export async function trainAside(
   } catch (error) {
     if (!signal?.aborted) throw error;
   } finally {
-    stopAll();
+    for (const worker of workers) worker.stop();
   }
 }

@@ -1,36 +1,39 @@
 /** A short run beside the main one, for a cell of the map or as an experiment's reference. */
 
-import { filterWeights } from "../../../lib/tiles.ts";
+import { filterWeights } from "../../../lib/model.ts";
 import { Training } from "../../../lib/training.ts";
 import type { Dataset, HistoryPoint, Settings } from "../../../lib/types.ts";
-import { type Plate, plate } from "../inspector/plates.ts";
+import { type Mosaic, mosaic } from "../inspector/mosaics.ts";
 import { judge, type Verdict } from "./verdict.ts";
 
-export interface Glimpse {
+export interface SideRunProgress {
   /** The first filters. */
-  plate: Plate;
+  mosaic: Mosaic;
   history: HistoryPoint[];
   /** Null until the run has converged or used up its evaluations. */
   outcome: { theta: Float32Array; verdict: Verdict } | null;
 }
 
+export type OnProgress = (progress: SideRunProgress) => void | Promise<void>;
+
 /** More would be too small to make out. */
 export const FILTERS_SHOWN = 25;
-const GLIMPSE_EVERY_MS = 300;
+const PROGRESS_EVERY_MS = 300;
 
-/** Trains on this thread alone, and yields a glimpse now and then. The last has the outcome. */
-export async function* sideRun(
+/** Trains on this thread alone, and reports now and then. The last report has the outcome. */
+export async function sideRun(
   dataset: Dataset,
   settings: Settings,
   mostEvaluations: number,
-): AsyncGenerator<Glimpse> {
+  onProgress: OnProgress,
+): Promise<void> {
   const { visible, tile, preparation } = dataset;
   const training = await Training.create(dataset, settings, { workers: 1 });
   const history: HistoryPoint[] = [];
   const ended = () => training.stopReason !== null || training.evaluations >= mostEvaluations;
   try {
     while (!ended()) {
-      const until = performance.now() + GLIMPSE_EVERY_MS;
+      const until = performance.now() + PROGRESS_EVERY_MS;
       while (!ended() && performance.now() < until) {
         const point = await training.advance();
         if (point) history.push(point);
@@ -38,8 +41,8 @@ export async function* sideRun(
       const { model, units } = training;
       const filters = filterWeights(model, preparation);
       const shown = filters.subarray(0, FILTERS_SHOWN * visible);
-      yield {
-        plate: plate(shown, visible, tile, { flat: units.collapsed }),
+      await onProgress({
+        mosaic: mosaic(shown, visible, tile, { flat: units.collapsed }),
         history,
         outcome: ended()
           ? {
@@ -47,7 +50,7 @@ export async function* sideRun(
               verdict: judge(filters, units.collapsed, tile),
             }
           : null,
-      };
+      });
     }
   } finally {
     training.dispose();

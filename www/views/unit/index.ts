@@ -4,40 +4,43 @@ import { formatCountOf, formatNumber } from "../../../lib/format.ts";
 import { createMosaicPicker } from "../figures/mosaic-picker.ts";
 import { liveWithPhotograph } from "../figures/photograph-chooser.ts";
 import { barsOf, createPlot } from "../figures/plot.ts";
-import { fillPlates, fillValues, paintInto, signed } from "../figures/slots.ts";
-import type { Panel, Scene } from "../panel.ts";
+import { fillMosaics, fillValues, paintInto, signed } from "../figures/slots.ts";
+import type { FigureContext, Panel } from "../panel.ts";
 import prose from "./prose.html?typeset";
 import "./unit.css";
 
 export function mount(panel: Panel): void {
   panel.setProse(prose);
   const { session } = panel;
-  const unitOf = ({ model }: Scene) => Math.min(session.selectedUnit ?? 0, model.hidden - 1);
+  const unitOf = ({ model }: FigureContext) =>
+    Math.min(session.selectedUnit ?? 0, model.hidden - 1);
 
   for (const mountFigure of [mountFilters, mountPortrait, mountFiring]) {
     session.on("selectedUnit", mountFigure(panel, unitOf));
   }
 }
 
-type UnitOf = (scene: Scene) => number;
+type UnitOf = (context: FigureContext) => number;
 
 function mountFilters(panel: Panel, unitOf: UnitOf): () => void {
   const figure = panel.part("filters");
   const show = createMosaicPicker(figure, "unit", (unit) => panel.session.selectUnit(unit));
-  return panel.live(figure, async (scene) => show(await scene.inspect("filters"), unitOf(scene)));
+  return panel.live(figure, async (context) =>
+    show(await context.inspect("filters"), unitOf(context)),
+  );
 }
 
 function mountPortrait(panel: Panel, unitOf: UnitOf): () => void {
   const figure = panel.part("portrait");
   const draw = createPlot(panel.part("histogram"));
-  return panel.live(figure, async (scene) => {
-    const { data, units, point, inspect } = scene;
-    const unit = unitOf(scene);
-    const { plates, counts, strongest, bias } = await inspect("unitPortrait", unit);
+  return panel.live(figure, async (context) => {
+    const { data, units, point, inspect } = context;
+    const unit = unitOf(context);
+    const { mosaics, counts, strongest, bias } = await inspect("unitPortrait", unit);
     const [least, most] = [strongest.at(-1), strongest.at(0)].map((favourite) =>
       formatNumber(favourite?.activation ?? 0, 2),
     );
-    fillPlates(figure, plates);
+    fillMosaics(figure, mosaics);
     fillValues(figure, {
       unit: String(unit + 1),
       rhoHat: formatNumber(units.rhoHat[unit]),
@@ -57,10 +60,10 @@ function mountPortrait(panel: Panel, unitOf: UnitOf): () => void {
 
 function mountFiring(panel: Panel, unitOf: UnitOf): () => void {
   const figure = panel.part("glow");
-  return liveWithPhotograph(panel, panel.part("firing"), async (scene, photograph) => {
-    const unit = unitOf(scene);
-    const { raster, peak, places } = await scene.inspect("firing", unit, photograph);
-    const onPhotograph = scene.data.kind === "images";
+  return liveWithPhotograph(panel, panel.part("firing"), async (context, photograph) => {
+    const unit = unitOf(context);
+    const { raster, peak, places } = await context.inspect("firing", unit, photograph);
+    const onPhotograph = context.data.kind === "images";
     const subject = onPhotograph ? "The photograph" : "The first examples";
     paintInto(figure, raster, `${subject}, lit where unit ${unit + 1} fires`);
     fillValues(figure, {

@@ -1,11 +1,11 @@
 /** What the view of one unit asks of the inspector. This runs in its worker. */
 
 import { max } from "d3-array";
-import { filterWeights, type Raster, tileLayout } from "../../../lib/tiles.ts";
-import { blocksByUnit, keepUnits } from "../inspector/blocks.ts";
-import { activationsOf, histogram, largest } from "../inspector/measurements.ts";
-import { picturePlate, plate } from "../inspector/plates.ts";
-import { type Subject, slice } from "../inspector/specimens.ts";
+import { sliceExamples } from "../../../lib/model.ts";
+import { type Raster, tileLayout } from "../../../lib/tiles.ts";
+import type { QueryContext } from "../inspector/inspected-data.ts";
+import { histogram, largest, unitAlone } from "../inspector/measurements.ts";
+import { mosaic, pictureMosaic } from "../inspector/mosaics.ts";
 
 const ACTIVATION_BINS = 40;
 const FAVOURITES = 16;
@@ -16,38 +16,39 @@ const GLOW = [255, 200, 0];
 const GLOW_GAIN = 2;
 const BACKDROP_BRIGHTNESS = 0.7;
 
-export async function unitPortrait({ model, units, specimens }: Subject, unit: number) {
-  const { dataset, range } = specimens;
+export function unitPortrait(context: QueryContext, unit: number) {
+  const { units, data, engine } = context;
+  const { dataset, range } = data;
   const { visible, tile, preparation } = dataset;
-  const alone = keepUnits(model, [unit]);
-  const { W2, b1 } = blocksByUnit(alone, alone.theta);
+  const alone = unitAlone(context, unit);
+  const { W2, b1 } = engine.blocksByUnit(alone);
   const flat = [units.collapsed[unit]];
 
-  const activations = await activationsOf(model, unit, dataset);
+  const activations = engine.encode(alone, dataset).values;
   const order = largest(activations, FAVOURITES);
   const favourites = new Float32Array(order.length * visible);
   for (const [place, index] of order.entries()) {
-    favourites.set(slice(dataset, index).values, place * visible);
+    favourites.set(sliceExamples(dataset, index).values, place * visible);
   }
   return {
     bias: b1[0],
     counts: histogram(activations, 0, 1, ACTIVATION_BINS),
     strongest: order.map((index) => ({ index, activation: activations[index] })),
-    plates: {
-      encoder: plate(filterWeights(alone, preparation), visible, tile, { flat }),
-      decoder: plate(W2, visible, tile, { flat }),
-      favourites: plate(favourites, visible, tile, { range, columns: FAVOURITES / 2 }),
+    mosaics: {
+      encoder: mosaic(engine.filterWeights(alone, preparation), visible, tile, { flat }),
+      decoder: mosaic(W2, visible, tile, { flat }),
+      favourites: mosaic(favourites, visible, tile, { range, columns: FAVOURITES / 2 }),
     },
   };
 }
 
 /** A photograph, or else a sheet of examples, that glows where the unit fires. */
-export async function firing(subject: Subject, unit: number, photograph: number) {
-  const { model, units, specimens } = subject;
-  const { dataset, range } = specimens;
-  const grid = await specimens.photograph(photograph, true);
-  const examples = grid?.patches ?? slice(dataset, 0, SHEET);
-  const activations = await activationsOf(model, unit, examples);
+export async function firing(context: QueryContext, unit: number, photograph: number) {
+  const { units, data, engine } = context;
+  const { dataset, range } = data;
+  const grid = await data.photograph(photograph, true);
+  const examples = grid?.patches ?? sliceExamples(dataset, 0, SHEET);
+  const activations = engine.encode(unitAlone(context, unit), examples).values;
   const peak = max(activations) ?? 0;
   // A collapsed unit is at its peak everywhere, and fires nowhere.
   const glow = activations.map((value) => (units.collapsed[unit] ? 0 : value / peak));
@@ -55,7 +56,7 @@ export async function firing(subject: Subject, unit: number, photograph: number)
   let raster: Raster;
   if (grid) {
     const { picture, columns, rows, stride } = grid;
-    raster = picturePlate(picture).raster;
+    raster = pictureMosaic(picture).raster;
     // Each patch lights the pixels round its centre.
     const inset = (dataset.tile.width - stride) / 2;
     illuminate(raster, (x, y) => {
@@ -66,7 +67,7 @@ export async function firing(subject: Subject, unit: number, photograph: number)
     });
   } else {
     const options = { range, zoom: Math.ceil(24 / dataset.tile.width), gap: 2 };
-    raster = plate(examples.values, dataset.visible, dataset.tile, options).raster;
+    raster = mosaic(examples.values, dataset.visible, dataset.tile, options).raster;
     const { columns, stepX, stepY } = tileLayout(examples.count, dataset.tile, options);
     // Only half-way, so that the example stays legible under its glow.
     illuminate(raster, (x, y) => glow[Math.floor(y / stepY) * columns + Math.floor(x / stepX)] / 2);

@@ -4,7 +4,7 @@ import { extent } from "d3-array";
 import { formatCount, messageOf } from "../../../lib/format.ts";
 import { element } from "../../shared/dom.ts";
 import { createPlot, type Point } from "../figures/plot.ts";
-import type { Panel, Scene } from "../panel.ts";
+import type { FigureContext, Panel } from "../panel.ts";
 
 export function mountGradientCheck(panel: Panel): void {
   const { session } = panel;
@@ -14,7 +14,7 @@ export function mountGradientCheck(panel: Panel): void {
   const draw = createPlot(figure);
   let running = false;
 
-  async function check({ inspect, model, point }: Scene): Promise<void> {
+  async function check({ inspect, model, point }: FigureContext): Promise<void> {
     const atStart = place.value === "start";
     const { numerical, analytic, difference } = await inspect("gradientCheck", atStart);
     const where = atStart ? "the random start" : `iteration ${formatCount(point.iteration)}`;
@@ -44,12 +44,12 @@ export function mountGradientCheck(panel: Panel): void {
   }
 
   panel.part("run-check").addEventListener("click", async () => {
-    const { scene } = panel;
-    if (running || !scene) return;
+    const { context } = panel;
+    if (running || !context) return;
     running = true;
     result.textContent = "Checking…";
-    await check(scene).catch((error) => {
-      if (scene.data === session.data) result.textContent = messageOf(error);
+    await check(context).catch((error) => {
+      if (context.data === session.data) result.textContent = messageOf(error);
     });
     running = false;
   });

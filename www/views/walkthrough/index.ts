@@ -3,7 +3,7 @@
 import { formatCost, formatNumber } from "../../../lib/format.ts";
 import { element } from "../../shared/dom.ts";
 import { ExampleChooser } from "../figures/example-chooser.ts";
-import { fillPlates, fillValues } from "../figures/slots.ts";
+import { fillMosaics, fillValues } from "../figures/slots.ts";
 import { reveal, type Step, stepLink } from "../navigation.ts";
 import type { Panel } from "../panel.ts";
 import { mountGradientCheck } from "./gradient-check.ts";
@@ -43,26 +43,26 @@ function mountPictures(panel: Panel): void {
   const chooser = new ExampleChooser(panel);
   for (const figure of panel.root.querySelectorAll<HTMLElement>("[data-passage]")) {
     chooser.live(figure, async ({ inspect }, index) => {
-      const { plates, squaredError } = await inspect("passage", index);
-      fillPlates(figure, plates);
+      const { mosaics, squaredError } = await inspect("passage", index);
+      fillMosaics(figure, mosaics);
       fillValues(figure, { squaredError: formatNumber(squaredError) });
     });
   }
 
   const share = panel.part("share");
   chooser.live(share, async ({ inspect }, index) => {
-    fillPlates(share, await inspect("gradientShare", index));
+    fillMosaics(share, await inspect("gradientShare", index));
   });
 
   const parameters = panel.part("parameters");
   panel.live(parameters, async ({ inspect }) =>
-    fillPlates(parameters, await inspect("parameters")),
+    fillMosaics(parameters, await inspect("parameters")),
   );
 
   const gradient = panel.part("gradient");
   panel.live(gradient, async ({ inspect }) => {
-    const { plates, norm } = await inspect("gradient");
-    fillPlates(gradient, plates);
+    const { mosaics, norm } = await inspect("gradient");
+    fillMosaics(gradient, mosaics);
     fillValues(gradient, { gradientNorm: formatNumber(norm) });
   });
 }

@@ -1,37 +1,37 @@
 /** The walk-through's words and numbers that depend only on the model's size and the data. */
 
 import { formatCount, formatNumber } from "../../../lib/format.ts";
-import { BLOCK_NAMES, blockBounds } from "../../../lib/theta-layout.ts";
 import type { Model } from "../../../lib/types.ts";
-import type { TrainingData } from "../../session.ts";
+import type { TrainingData } from "../../run/messages.ts";
 import { fillValues } from "../figures/slots.ts";
 import type { Panel } from "../panel.ts";
 
 export function describeShapes(panel: Panel): void {
   const { root } = panel;
   let shown = "";
-  panel.live(root, ({ model, data }) => {
+  panel.live(root, async ({ model, data, inspect }) => {
     const values = { ...sizes(model, data), preparation: describePreparation(data) };
     const summary = JSON.stringify([values, model.decoder]);
     if (summary === shown) return;
-    shown = summary;
     fillValues(root, values);
     for (const part of root.querySelectorAll<HTMLElement>("[data-decoder]")) {
       part.hidden = part.dataset.decoder !== model.decoder;
     }
+    const { lengths, bound } = await inspect("layout");
+    fillValues(root, { bound: formatNumber(bound, 2) });
+    let end = 0;
+    for (const [name, length] of Object.entries(lengths)) {
+      fillValues(root, { [`${name} entries`]: `= θ(${end + 1}:${end + length})` });
+      end += length;
+    }
+    shown = summary;
   });
 }
 
 function sizes(model: Model, { count: m, tile }: TrainingData): Record<string, string> {
   const { visible: v, hidden: h, theta } = model;
-  const bounds = blockBounds(model);
-  const entries = BLOCK_NAMES.map((name) => {
-    const [start, end] = bounds[name];
-    return [`${name} entries`, `= θ(${start + 1}:${end})`];
-  });
   const direction = tile.order === "columns" ? "column by column" : "row by row";
   return {
-    ...Object.fromEntries(entries),
     v: formatCount(v),
     h: formatCount(h),
     m: formatCount(m),
@@ -45,7 +45,6 @@ function sizes(model: Model, { count: m, tile }: TrainingData): Record<string, s
     order: tile.channels === 3 ? `${direction} and one colour after another` : direction,
     parameters: formatCount(theta.length),
     curvature: `${theta.length}×${theta.length}`,
-    bound: formatNumber(Math.sqrt(6 / (v + h + 1)), 2),
   };
 }
 

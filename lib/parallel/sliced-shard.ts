@@ -1,0 +1,73 @@
+/** One thread's shard of the examples, evaluated in slices so that it can be interrupted. */
+
+import type { Examples, Shape } from "../types.ts";
+import type { Shard } from "../wasm/engine.js";
+import type { Engine } from "../wasm.ts";
+
+/** A pass gives null if it was interrupted. */
+export interface Passes {
+  encode(theta: Float64Array): Promise<Float64Array | null>;
+  backpropagate(sparsitySlopes: Float64Array): Promise<Float64Array | null>;
+}
+
+/** How long the thread may go without hearing messages. */
+const DEAF_MS = 3;
+
+export class SlicedShard implements Passes {
+  readonly #shard: Shard;
+  /** Each pass has its own number, and ends early once that is no longer the latest. */
+  #pass = 0;
+  #deafUntil = 0;
+
+  constructor(engine: Engine, shape: Shape, examples: Examples) {
+    this.#shard = new engine.Shard(shape, examples);
+  }
+
+  encode(theta: Float64Array): Promise<Float64Array | null> {
+    this.#shard.load(theta);
+    return this.#inSlices("encode", () => this.#shard.activity());
+  }
+
+  backpropagate(sparsitySlopes: Float64Array): Promise<Float64Array | null> {
+    this.#shard.beginBackpropagation(sparsitySlopes);
+    return this.#inSlices("backpropagate", () => this.#shard.sums());
+  }
+
+  interrupt(): void {
+    this.#pass++;
+  }
+
+  dispose(): void {
+    this.interrupt();
+    this.#shard.free();
+  }
+
+  async #inSlices(
+    work: "encode" | "backpropagate",
+    result: () => Float64Array,
+  ): Promise<Float64Array | null> {
+    const pass = ++this.#pass;
+    const blocks = this.#shard.blockCount;
+    for (let block = 0; block < blocks; ) {
+      if (performance.now() > this.#deafUntil) {
+        await nextTask();
+        this.#deafUntil = performance.now() + DEAF_MS;
+        if (pass !== this.#pass) return null;
+      }
+      block = this.#shard[work](block, this.#deafUntil);
+    }
+    return result();
+  }
+}
+
+/** A timer would do, but browsers delay timers, by up to a minute in a hidden tab. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}

@@ -1,0 +1,141 @@
+//! The v×m matrix x, and working through it a block at a time.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use ndarray::ArrayView2;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::Floats;
+use crate::error::{Result, ensure, error};
+use crate::text::{count, first_not_finite};
+
+const BLOCK_EXAMPLES: usize = 512;
+/// Training holds the examples in a WebAssembly memory, whose largest allocation is 2 GiB.
+const MAX_BYTES: f64 = 1.5e9;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Examples {
+    /// v, the number of values in an example.
+    pub visible: usize,
+    /// m, the number of examples.
+    pub count: usize,
+    /// One example after another: x, column by column.
+    pub values: Floats,
+}
+
+impl Examples {
+    /// `values` holds one example after another.
+    pub fn new(visible: usize, values: Vec<f32>) -> Result<Self> {
+        let examples = Self {
+            visible,
+            count: values.len() / visible.max(1),
+            values: values.into(),
+        };
+        examples.check().map(|()| examples)
+    }
+
+    pub(crate) fn zeros(visible: usize, examples: usize) -> Result<Self> {
+        let bytes = 4.0 * visible as f64 * examples as f64;
+        let [m, v, megabytes] = [examples, visible, (bytes / 1e6).ceil() as usize].map(count);
+        let need = format!("{m} examples of {v} values need {megabytes} MB of memory");
+        let (limit, advice) = (MAX_BYTES / 1e9, "choose fewer examples or smaller patches");
+        ensure!(
+            bytes <= MAX_BYTES,
+            "{need}, and the limit is {limit} GB: {advice}."
+        );
+        let values = Floats::zeros(visible * examples);
+        Ok(Self {
+            visible,
+            count: examples,
+            values: values.ok_or_else(|| error!("{need}, which is not free: {advice}."))?,
+        })
+    }
+
+    pub(crate) fn check_size(&self) -> Result<()> {
+        let (length, visible, count) = (self.values.len(), self.visible, self.count);
+        ensure!(
+            visible > 0 && visible.checked_mul(count) == Some(length),
+            "{length} values are not {count} examples of {visible} each."
+        );
+        Ok(())
+    }
+
+    /// Refuses values that do not make whole examples, or are not finite.
+    pub fn check(&self) -> Result<()> {
+        self.check_size()?;
+        for (first, block) in self.blocks() {
+            if let Some((at, value)) = first_not_finite(&block) {
+                let number = first + at / self.visible + 1;
+                return Err(error!("Example {number} holds {value}."));
+            }
+        }
+        Ok(())
+    }
+
+    /// The values of these examples, or of as many of them as there are.
+    pub(crate) fn get(&self, range: Range<usize>) -> Cow<'_, [f32]> {
+        let start = |example: usize| example.min(self.count) * self.visible;
+        self.values.get(start(range.start)..start(range.end))
+    }
+
+    /// Each block, after the number of its first example.
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = (usize, Cow<'_, [f32]>)> {
+        let starts = (0..self.count).step_by(BLOCK_EXAMPLES);
+        starts.map(|first| (first, self.get(first..first + BLOCK_EXAMPLES)))
+    }
+
+    /// A block with an example in each row.
+    pub(crate) fn rows<'a>(&self, block: &'a [f32]) -> ArrayView2<'a, f32> {
+        let shape = (block.len() / self.visible, self.visible);
+        ArrayView2::from_shape(shape, block).expect("whole examples")
+    }
+
+    /// Changes the values a block at a time.
+    pub(crate) fn update(&mut self, mut change: impl FnMut(&mut [f32])) {
+        for first in (0..self.count).step_by(BLOCK_EXAMPLES) {
+            let mut block = self.get(first..first + BLOCK_EXAMPLES).into_owned();
+            change(&mut block);
+            self.values.set(first * self.visible, &block);
+        }
+    }
+
+    /// A copy of `most` examples from number `first` on, or of as many as there are.
+    pub(crate) fn take(&self, first: usize, most: usize) -> Result<Self> {
+        self.check_size()?;
+        let count = most.min(self.count.saturating_sub(first));
+        let mut taken = Self::zeros(self.visible, count)?;
+        for done in (0..count).step_by(BLOCK_EXAMPLES) {
+            let block = self.get(first + done..first + count.min(done + BLOCK_EXAMPLES));
+            taken.values.set(done * self.visible, &block);
+        }
+        Ok(taken)
+    }
+
+    /// Sets of one size, one after another.
+    #[cfg(feature = "files")]
+    pub(crate) fn join(mut sets: Vec<Self>) -> Result<Self> {
+        if sets.len() == 1 {
+            return Ok(sets.remove(0));
+        }
+        let mut joined = Self::zeros(sets[0].visible, sets.iter().map(|set| set.count).sum())?;
+        let mut filled = 0;
+        for (_, block) in sets.iter().flat_map(Self::blocks) {
+            joined.values.set(filled, &block);
+            filled += block.len();
+        }
+        Ok(joined)
+    }
+
+    pub(crate) fn mean(&self) -> Vec<f64> {
+        let mut mean = vec![0.0; self.visible];
+        for (_, block) in self.blocks() {
+            for example in block.chunks_exact(self.visible) {
+                let shares = example.iter().map(|&x| f64::from(x) / self.count as f64);
+                mean.iter_mut().zip(shares).for_each(|(sum, x)| *sum += x);
+            }
+        }
+        mean
+    }
+}

@@ -1,0 +1,97 @@
+//! What is done to examples before training: fitted once, and then applied to any others.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::Examples;
+use super::normalise::{Spread, normalise};
+use super::zca::{Covariance, Zca};
+use crate::error::{Result, ensure, error};
+
+/// A 32×32 colour patch. Finding the ZCA takes time in the cube of this.
+const MAX_ZCA_VISIBLE: usize = 3072;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Scaling {
+    /// Used as they are.
+    Unit,
+    /// Divided by 255.
+    Bytes,
+    /// ±3σ is mapped to [0.1, 0.9].
+    Normalise,
+}
+
+impl Scaling {
+    pub(crate) fn divisor(self) -> f64 {
+        if self == Self::Bytes { 255.0 } else { 1.0 }
+    }
+}
+
+/// The steps, in the order in which they are taken.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[tsify(missing_as_null)]
+pub struct Preparation {
+    /// Whether images had their spectrum flattened before patches were cut.
+    pub spectrum: bool,
+    /// Values were divided by this.
+    pub divisor: f64,
+    /// Each example lost its own mean, and ±clip was mapped to [0.1, 0.9].
+    pub clip: Option<f64>,
+    pub zca: Option<Zca>,
+}
+
+impl Preparation {
+    pub(crate) fn new(spectrum: bool, scaling: Scaling) -> Self {
+        Self {
+            spectrum,
+            divisor: scaling.divisor(),
+            clip: None,
+            zca: None,
+        }
+    }
+
+    /// Finds each step from the examples as the steps before have left them, and takes it.
+    pub(super) fn fit(mut self, examples: &mut Examples, clips: bool, zca: bool) -> Result<Self> {
+        let visible = examples.visible;
+        self.apply_in_place(examples)?;
+        if clips {
+            let mut spread = Spread::default();
+            (examples.blocks()).for_each(|(_, block)| spread.add(&block, visible));
+            let flat = || error!("The data has no contrast: every example is flat.");
+            let clip = *self.clip.insert(spread.clip().ok_or_else(flat)?);
+            examples.update(|block| normalise(block, visible, clip));
+        }
+        if zca {
+            ensure!(
+                visible <= MAX_ZCA_VISIBLE,
+                "ZCA takes examples of at most {MAX_ZCA_VISIBLE} values, not {visible}: turn whitening off."
+            );
+            let mut covariance = Covariance::new(visible);
+            (examples.blocks()).for_each(|(_, block)| covariance.add(examples.rows(&block)));
+            let huge = || error!("The data's values are too large for ZCA: scale them down first.");
+            let zca = self.zca.insert(covariance.zca().ok_or_else(huge)?);
+            zca.apply(examples)?;
+        }
+        Ok(self)
+    }
+
+    /// Prepares new examples as the training set was. Cut patches from [`super::prepare_picture`].
+    pub fn apply(&self, examples: &Examples) -> Result<Examples> {
+        examples.check()?;
+        let mut copy = examples.take(0, examples.count)?;
+        self.apply_in_place(&mut copy).map(|()| copy)
+    }
+
+    pub(super) fn apply_in_place(&self, examples: &mut Examples) -> Result<()> {
+        let visible = examples.visible;
+        if self.divisor != 1.0 {
+            let divide = |value: &mut f32| *value = (f64::from(*value) / self.divisor) as f32;
+            examples.update(|block| block.iter_mut().for_each(divide));
+        }
+        if let Some(clip) = self.clip {
+            examples.update(|block| normalise(block, visible, clip));
+        }
+        self.zca.iter().try_for_each(|zca| zca.apply(examples))
+    }
+}

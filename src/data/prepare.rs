@@ -1,0 +1,182 @@
+//! The pipeline: draw examples from a source, then fit a preparation or repeat a saved one.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::picture::{fit_within, with_channels};
+use super::{
+    Examples, Fingerprint, Order, Picture, Preparation, Provenance, Scaling, Source, Tile, patches,
+    spectrum,
+};
+use crate::random::{Stream, generator};
+use crate::{Result, Settings, Whitening};
+
+/// Examples that are ready for training, with all that a model must remember of them.
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Dataset {
+    #[serde(flatten)]
+    pub examples: Examples,
+    pub tile: Tile,
+    pub preparation: Preparation,
+    /// Whether the source had been through `preparation` already, and was used as it is.
+    pub verbatim: bool,
+    pub fingerprint: Fingerprint,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Provenance>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(default, rename_all = "camelCase")]
+pub struct PrepareOptions {
+    /// Repeats a saved preparation instead of fitting one to these examples.
+    pub preparation: Option<Preparation>,
+    /// Says that the source has been through `preparation` already.
+    #[tsify(type = "boolean")]
+    pub verbatim: Option<bool>,
+    /// Gives examples that training did not draw: other patches, or the rest of a ready-made set.
+    #[tsify(type = "boolean")]
+    pub held_out: Option<bool>,
+    /// Gives only this many examples, without changing which ones count as held out.
+    pub limit: Option<usize>,
+}
+
+/// The same source and settings always give the same examples.
+pub fn prepare(source: &Source, settings: &Settings) -> Result<Dataset> {
+    prepare_with(source, settings, PrepareOptions::default())
+}
+
+pub fn prepare_with(
+    source: &Source,
+    settings: &Settings,
+    options: PrepareOptions,
+) -> Result<Dataset> {
+    settings.check()?;
+    let held_out = options.held_out == Some(true);
+    let saved = match options.preparation {
+        // Held-out examples are prepared with the statistics of the training set, never their own.
+        None if held_out => Some(prepare(source, settings)?.preparation),
+        saved => saved,
+    };
+    let spectrum = match &saved {
+        Some(saved) => saved.spectrum,
+        None => source.visible().is_none() && settings.whitening == Whitening::Spectrum,
+    };
+    let count = settings.examples.min(options.limit.unwrap_or(usize::MAX));
+    let (mut examples, tile) = draw(source, settings, count, spectrum, held_out)?;
+    examples.check()?;
+
+    let verbatim = saved
+        .as_ref()
+        .is_some_and(|saved| options.verbatim == Some(true) || saved.has_decorrelated(source));
+    let preparation = match saved {
+        Some(saved) if verbatim => saved,
+        Some(saved) => saved.apply_in_place(&mut examples).map(|()| saved)?,
+        None => {
+            let zca = settings.whitening == Whitening::Zca;
+            let scaling = source.scaling(zca);
+            let clips = scaling == Scaling::Normalise;
+            Preparation::new(spectrum, scaling).fit(&mut examples, clips, zca)?
+        }
+    };
+    Ok(Dataset {
+        fingerprint: Fingerprint::of(&examples),
+        provenance: source.provenance().cloned(),
+        examples,
+        tile,
+        preparation,
+        verbatim,
+    })
+}
+
+/// What patches are cut from: the picture in the settings' channels, reduced and, with `spectrum`,
+/// whitened.
+pub fn prepare_picture(picture: &Picture, settings: &Settings, spectrum: bool) -> Result<Picture> {
+    picture.check()?;
+    let whiten = spectrum && !picture.whitened;
+    let is_small = picture.width.min(picture.height) <= settings.resolution;
+    if !whiten && is_small && picture.channels == settings.channels {
+        return Ok(picture.clone());
+    }
+    let converted = with_channels(picture.planes(), settings.channels);
+    let mut planes = fit_within(converted, settings.resolution);
+    if whiten {
+        planes = spectrum::whiten(planes.view());
+    }
+    let whitened = whiten || picture.whitened;
+    Ok(Picture::from_planes(&picture.name, planes, whitened))
+}
+
+fn draw(
+    source: &Source,
+    settings: &Settings,
+    count: usize,
+    spectrum: bool,
+    held_out: bool,
+) -> Result<(Examples, Tile)> {
+    match source {
+        // Examples are taken in order, as the exercise takes the first 10,000 digits.
+        Source::Examples { examples, tile, .. } => {
+            let first = if held_out { settings.examples } else { 0 };
+            Ok((examples.take(first, count)?, *tile))
+        }
+        Source::Images { images, .. } => {
+            let side = settings.patch;
+            let tile = Tile::new(side, side, settings.channels, Order::Columns);
+            let mut examples = Examples::zeros(tile.values(), count)?;
+            let prepared = |image| prepare_picture(image, settings, spectrum);
+            let pictures = images.iter().map(prepared).collect::<Result<Vec<_>>>()?;
+            let stream = match held_out {
+                true => Stream::HeldOutPatches,
+                false => Stream::Patches,
+            };
+            let mut random = generator(settings.seed, stream);
+            patches::cut_at_random(&pictures, side, &mut random, &mut examples)?;
+            Ok((examples, tile))
+        }
+    }
+}
+
+impl Source {
+    /// Patches are normalised, unless a ZCA follows.
+    fn scaling(&self, zca: bool) -> Scaling {
+        match self {
+            Self::Examples { scaling, .. } => *scaling,
+            Self::Images { .. } if zca => Scaling::Unit,
+            Self::Images { .. } => Scaling::Normalise,
+        }
+    }
+}
+
+impl Preparation {
+    /// The part that suits `source`, which may be stored differently from the data that it was
+    /// fitted to: as bytes, or normalised already. `None` if it has nothing for such a source.
+    pub(crate) fn suited_to(&self, source: &Source) -> Option<Self> {
+        let scaling = source.scaling(self.zca.is_some());
+        let clips = scaling == Scaling::Normalise;
+        (!clips || self.clip.is_some() || self.zca.is_some()).then(|| Self {
+            divisor: scaling.divisor(),
+            clip: self.clip.filter(|_| clips),
+            ..self.clone()
+        })
+    }
+
+    /// Examples that have been through this ZCA are no pixels, and their mean is zero instead of
+    /// the mean patch.
+    fn has_decorrelated(&self, source: &Source) -> bool {
+        let (
+            Source::Examples {
+                examples, scaling, ..
+            },
+            None,
+            Some(zca),
+        ) = (source, self.clip, &self.zca)
+        else {
+            return false;
+        };
+        *scaling == Scaling::Normalise && zca.mean.len() == examples.visible && {
+            let mean = ndarray::Array1::from(examples.mean());
+            let from_patch = &mean - &ndarray::aview1(&zca.mean);
+            4.0 * mean.dot(&mean) < from_patch.dot(&from_patch)
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Checks examples before they reach the kernel, which trusts them.
+
+use crate::data::Examples;
+use crate::error::{Result, ensure};
+use crate::model::Shape;
+use crate::text::count;
+
+/// Training holds the examples and their activations whole, in single precision.
+const MAX_GIGABYTES: f64 = 2.0;
+
+impl Shape {
+    pub(crate) fn check_examples(self, examples: &Examples) -> Result<()> {
+        let (has, takes) = (examples.visible, self.check()?.visible);
+        ensure!(
+            has == takes,
+            "The examples have {has} values each, but the model takes {takes}."
+        );
+        examples.check()?;
+        ensure!(examples.count > 0, "There are no examples.");
+        Ok(())
+    }
+
+    pub(crate) fn check_training(self, examples: &Examples) -> Result<()> {
+        self.check_examples(examples)?;
+        let (v, h, m) = (self.visible, self.hidden, examples.count);
+        let gigabytes = 4.0 * (v + h) as f64 * m as f64 / 1e9;
+        ensure!(
+            gigabytes <= MAX_GIGABYTES,
+            "{} examples at {v} → {h} need {gigabytes:.1} GB of memory, and the limit is {MAX_GIGABYTES} GB: use fewer examples or hidden units.",
+            count(m)
+        );
+        Ok(())
+    }
+}

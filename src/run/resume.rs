@@ -1,0 +1,117 @@
+//! A saved model meets data again: its own, or other data. The page, the command and both libraries
+//! all go on from a model in this way.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::SavedRun;
+use crate::data::{Dataset, Examples, Fingerprint, PrepareOptions, Source, prepare_with};
+use crate::error::{Result, ensure};
+use crate::settings::NamedSettings;
+use crate::trainer::is_same_error;
+use crate::{Settings, Whitening};
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ResumeOptions {
+    /// Settings to change. The model keeps its own `hidden` and `decoder`.
+    #[tsify(type = "Partial<Settings>")]
+    pub changes: NamedSettings,
+    /// Draws the filters as the source draws its examples, and not as the model's were drawn.
+    pub use_source_tile: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
+pub struct Resumed {
+    pub data: Dataset,
+    pub settings: Settings,
+    /// Whether these are the examples that the model was last trained on. A bare θ cannot tell.
+    pub is_own_data: Option<bool>,
+}
+
+impl SavedRun {
+    /// Prepares `source` as the model's own data was, as far as the source and the changes allow.
+    pub fn resume(&self, source: &Source, options: ResumeOptions) -> Result<Resumed> {
+        let before = self.settings_for(source.visible());
+        let mut named = before.named();
+        named.extend(options.changes.into_iter().filter(|(_, to)| !to.is_null()));
+        let settings = Settings {
+            hidden: self.model.hidden,
+            decoder: self.model.decoder,
+            ..Settings::from_named(named)?
+        };
+        let (takes, has) = (self.model.visible, size_of(source.visible(), &settings));
+        ensure!(
+            takes == has,
+            "The model takes examples of {takes} values, but this data has {has}."
+        );
+
+        let steps = |of: Settings| (of.whitening, of.patch, of.channels, of.resolution);
+        let lacks_zca = settings.whitening == Whitening::Zca && self.preparation.zca.is_none();
+        let reuses = steps(settings) == steps(before) && !lacks_zca;
+        let verbatim = reuses && self.is_training_matrix(source)?;
+        let preparation = match verbatim {
+            true => Some(self.preparation.clone()),
+            false => self.preparation.suited_to(source).filter(|_| reuses),
+        };
+        let how = PrepareOptions {
+            preparation,
+            verbatim: Some(verbatim),
+            ..PrepareOptions::default()
+        };
+        let mut data = prepare_with(source, &settings, how)?;
+
+        // A model that has been trained knows better than a file's format which way up it is.
+        let knows_tile = !self.history.is_empty() && !options.use_source_tile;
+        if knows_tile || source.visible().is_none() {
+            data.tile = self.tile;
+        }
+        if verbatim && self.provenance.is_some() {
+            data.provenance.clone_from(&self.provenance);
+        }
+        Ok(Resumed {
+            is_own_data: self.was_trained_on(&data.examples)?,
+            data,
+            settings,
+        })
+    }
+
+    /// Whether ready-made examples of `visible` values fit, or with `None`, patches of images.
+    pub fn fits(&self, visible: Option<usize>) -> bool {
+        size_of(visible, &self.settings_for(visible)) == self.model.visible
+    }
+
+    /// Images are cut to the model's size, even if it was trained on ready-made examples.
+    fn settings_for(&self, visible: Option<usize>) -> Settings {
+        match visible {
+            None if self.tile.values() == self.model.visible => self.tile.cut_by(self.settings),
+            _ => self.settings,
+        }
+    }
+
+    fn is_training_matrix(&self, source: &Source) -> Result<bool> {
+        let Source::Examples { examples, .. } = source else {
+            return Ok(false);
+        };
+        let used = examples.take(0, self.settings.examples)?;
+        Ok(self.was_trained_on(&used)? == Some(true))
+    }
+
+    fn was_trained_on(&self, examples: &Examples) -> Result<Option<bool>> {
+        Ok(match (self.fingerprint, self.history.last()) {
+            (Some(own), _) => Some(own.matches(Fingerprint::of(examples))),
+            // All that format 1 kept of its examples is their error.
+            (None, Some(last)) => {
+                let error = self.model.mean_squared_error(examples)? / 2.0;
+                Some(is_same_error(error, last.cost.reconstruction))
+            }
+            (None, None) => None,
+        })
+    }
+}
+
+fn size_of(visible: Option<usize>, settings: &Settings) -> usize {
+    visible.unwrap_or(settings.patch * settings.patch * settings.channels)
+}

@@ -1,0 +1,294 @@
+//! The one table of settings. It gives the controls, links, flags, saved variables and validation.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use tsify::Tsify;
+
+use crate::error::{Result, ensure, error};
+use crate::model::{Decoder, Penalties};
+use crate::trainer::Optimizer;
+
+/// Everything that fixes a run, given its source. [`table`] says what each setting means.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Settings {
+    pub preset: PresetName,
+    pub lambda: f64,
+    pub beta: f64,
+    pub rho: f64,
+    pub seed: u32,
+    pub hidden: usize,
+    pub patch: usize,
+    pub examples: usize,
+    #[tsify(type = "1 | 3")]
+    pub channels: usize,
+    pub resolution: usize,
+    pub whitening: Whitening,
+    pub decoder: Decoder,
+    pub optimizer: Optimizer,
+}
+
+/// Settings by name, as a file, a link or an older release has them.
+pub type NamedSettings = Map<String, Value>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum PresetName {
+    Natural,
+    Digits,
+    Colour,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Whitening {
+    Spectrum,
+    Zca,
+    None,
+}
+
+/// Those of the exercise.
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            preset: PresetName::Natural,
+            lambda: 1e-4,
+            beta: 3.0,
+            rho: 0.01,
+            seed: 1,
+            hidden: 25,
+            patch: 8,
+            examples: 10_000,
+            channels: 1,
+            resolution: 512,
+            whitening: Whitening::Spectrum,
+            decoder: Decoder::Sigmoid,
+            optimizer: Optimizer::Preconditioned,
+        }
+    }
+}
+
+impl Settings {
+    pub fn preset(preset: PresetName) -> Self {
+        match preset {
+            PresetName::Natural => Self::default(),
+            PresetName::Digits => Self {
+                preset,
+                lambda: 3e-3,
+                rho: 0.1,
+                hidden: 196,
+                patch: 28,
+                whitening: Whitening::None,
+                ..Self::default()
+            },
+            PresetName::Colour => Self {
+                preset,
+                lambda: 3e-3,
+                beta: 5.0,
+                rho: 0.035,
+                hidden: 100,
+                examples: 20_000,
+                channels: 3,
+                resolution: 192,
+                whitening: Whitening::Zca,
+                decoder: Decoder::Linear,
+                ..Self::default()
+            },
+        }
+    }
+
+    pub fn penalties(&self) -> Penalties {
+        let (lambda, beta, rho) = (self.lambda, self.beta, self.rho);
+        Penalties { lambda, beta, rho }
+    }
+
+    pub fn named(&self) -> NamedSettings {
+        serde_json::from_value(json!(self)).expect("a struct has named fields")
+    }
+
+    /// Refuses the first setting that is missing or not allowed.
+    pub fn from_named(named: NamedSettings) -> Result<Self> {
+        for setting in table() {
+            let Setting { name, allowed, .. } = setting;
+            let value = named.get(name).ok_or_else(|| error!("{name} is missing"))?;
+            ensure!(
+                setting.range.allows(value),
+                "The setting {name} must be {allowed}, not {value}."
+            );
+        }
+        Ok(serde_json::from_value(named.into()).expect("the table allows what the fields hold"))
+    }
+
+    pub fn check(&self) -> Result<()> {
+        Self::from_named(self.named()).map(drop)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Setting {
+    /// The key in `Settings`, in a link, in a model file and, after `--`, on the command line.
+    #[tsify(type = "keyof Settings")]
+    pub name: &'static str,
+    /// The letter that the formulas use, where they have one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symbol: Option<char>,
+    pub label: &'static str,
+    /// One sentence for a tooltip or for `--help`.
+    pub help: &'static str,
+    pub affects: Affects,
+    // An interface cannot extend a union, so `Tables` adds the rest.
+    #[serde(flatten)]
+    #[tsify(type = "Pick<SettingRange, 'kind'>")]
+    pub range: SettingRange,
+    /// The range in words: "a number from 0 to 30".
+    pub allowed: String,
+    /// For a later setting: the first format version that has it, and the value of older runs.
+    #[serde(skip)]
+    pub added: Option<(u32, Value)>,
+}
+
+/// What a change affects: the running model, a fresh model, or the examples as well.
+#[derive(Clone, Copy, Debug, Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Affects {
+    Training,
+    Model,
+    Data,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum SettingRange {
+    Number {
+        min: f64,
+        max: f64,
+        #[tsify(type = "\"linear\" | \"log\"")]
+        scale: &'static str,
+        integer: bool,
+        /// 0 is allowed as well, although it lies below `min`.
+        #[serde(rename = "orZero")]
+        or_zero: bool,
+    },
+    Choice {
+        #[tsify(type = "{ value: string | number; label: string }[]")]
+        choices: Vec<Value>,
+    },
+}
+
+#[rustfmt::skip]
+pub fn table() -> Vec<Setting> {
+    use Affects::{Data, Model, Training};
+    vec![
+        row("preset", None, "experiment", Data,
+            choice([("natural", "natural scenes"), ("digits", "handwritten digits"), ("colour", "colour patches")]),
+            "The bundled data, and the default of every other setting."),
+        row("lambda", Some('λ'), "weight decay", Training, number(1e-6, 0.1, "log", true),
+            "How strongly large weights are penalised."),
+        row("beta", Some('β'), "sparsity weight", Training, number(0.0, 30.0, "linear", false),
+            "How strongly each unit's mean activation is pulled towards ρ."),
+        row("rho", Some('ρ'), "target activation", Training, number(0.001, 0.5, "log", false),
+            "The mean activation that each hidden unit should have."),
+        row("seed", None, "seed", Data, whole(0, u32::MAX, "linear"),
+            "Fixes the patches and the initial weights."),
+        row("hidden", Some('h'), "hidden units", Model, whole(1, MOST_HIDDEN as u32, "log"),
+            "The number of filters to learn."),
+        row("patch", None, "patch size", Data, whole(4, 32, "linear"),
+            "The side of a patch in pixels; ready-made examples keep their own size."),
+        row("examples", Some('m'), "examples", Data, whole(10, 2_000_000, "log"),
+            "The number of patches to cut, or the most ready-made examples to use."),
+        row("channels", None, "channels", Data, choice([(1, "grey"), (3, "colour")]),
+            "Whether patches are cut in grey or in colour."),
+        row("resolution", None, "image size", Data, whole(32, 512, "log"),
+            "Images are reduced until their shorter side is at most this many pixels."),
+        row("whitening", None, "whitening", Data,
+            choice([("spectrum", "flatten each image's spectrum"), ("zca", "ZCA of the examples"), ("none", "none")]),
+            "How the correlation between neighbouring pixels is removed."),
+        row("decoder", None, "decoder", Model, choice([("sigmoid", "sigmoid"), ("linear", "linear")]),
+            "The output layer: a sigmoid gives values in (0, 1), a linear one any value."),
+        row("optimizer", None, "optimiser", Training,
+            choice([("preconditioned", "preconditioned L-BFGS"), ("classic", "classic L-BFGS"), ("descent", "gradient descent")]),
+            "The method that minimises the cost."),
+    ]
+}
+
+pub const MOST_HIDDEN: usize = 1024;
+
+fn row(
+    name: &'static str,
+    symbol: Option<char>,
+    label: &'static str,
+    affects: Affects,
+    range: SettingRange,
+    help: &'static str,
+) -> Setting {
+    Setting {
+        name,
+        symbol,
+        label,
+        help,
+        affects,
+        allowed: range.describe(),
+        range,
+        added: None,
+    }
+}
+
+fn number(min: f64, max: f64, scale: &'static str, or_zero: bool) -> SettingRange {
+    SettingRange::Number {
+        min,
+        max,
+        scale,
+        integer: false,
+        or_zero,
+    }
+}
+
+fn whole(min: u32, max: u32, scale: &'static str) -> SettingRange {
+    SettingRange::Number {
+        min: min.into(),
+        max: max.into(),
+        scale,
+        integer: true,
+        or_zero: false,
+    }
+}
+
+fn choice<const N: usize>(choices: [(impl Serialize, &str); N]) -> SettingRange {
+    let choices = choices.map(|(value, label)| json!({ "value": value, "label": label }));
+    SettingRange::Choice {
+        choices: choices.into(),
+    }
+}
+
+impl SettingRange {
+    fn allows(&self, value: &Value) -> bool {
+        match *self {
+            Self::Choice { ref choices } => choices.iter().any(|choice| choice["value"] == *value),
+            Self::Number { integer: true, .. } if !value.is_u64() => false,
+            Self::Number {
+                min, max, or_zero, ..
+            } => (value.as_f64()).is_some_and(|x| (min..=max).contains(&x) || or_zero && x == 0.0),
+        }
+    }
+
+    fn describe(&self) -> String {
+        match *self {
+            Self::Choice { ref choices } => {
+                let word = |choice: &Value| choice["value"].to_string().replace('"', "");
+                let mut words: Vec<_> = choices.iter().map(word).collect();
+                let last = words.pop().unwrap_or_default();
+                format!("{} or {last}", words.join(", "))
+            }
+            Self::Number {
+                min,
+                max,
+                integer,
+                or_zero,
+                ..
+            } => {
+                let zero = if or_zero { "0, or " } else { "" };
+                let whole = if integer { "whole " } else { "" };
+                format!("{zero}a {whole}number from {min} to {max}")
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! The points of the cost curve.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::model::{Cost, Penalties};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Event {
+    /// The first point of a run. In a run that is taken up again, it repeats the last point.
+    Start,
+    Step,
+    /// The settings or the examples changed, so the cost jumped without a step.
+    Change,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct HistoryPoint {
+    pub iteration: u32,
+    pub evaluations: u32,
+    pub event: Event,
+    #[serde(flatten)]
+    pub cost: Cost,
+    #[serde(flatten)]
+    pub penalties: Penalties,
+}
+
+/// The squared error depends on θ and the examples alone. The margin covers f32 and other builds.
+pub(crate) fn is_same_error(one: f64, other: f64) -> bool {
+    (one - other).abs() <= 1e-4 * other
+}

@@ -1,0 +1,31 @@
+/** For a worker: finding examples for a model from a file, which does not hold its own. */
+
+import { resume } from "../../lib/prepare.ts";
+import type { SavedRun } from "../../lib/types.ts";
+import { loadEngine } from "../../lib/wasm.ts";
+import { loadSource } from "../shared/load-data.ts";
+import type { SourceHandle } from "../shared/source-handle.ts";
+import { DIGIT_PIXELS } from "./suited-settings.ts";
+
+/**
+ * The index of the first of `sources` that fits the model, or −1. The user's own data gives way to
+ * bundled data if the model was trained on that.
+ */
+export async function chooseSource(run: SavedRun, sources: SourceHandle[]): Promise<number> {
+  const engine = await loadEngine();
+  const [first, second] = sources.filter((source) => engine.fits(run, visibleOf(source)));
+  const isOwn = async (source: SourceHandle) =>
+    (await resume(run, await loadSource(source))).isOwnData;
+  const givesWay =
+    second &&
+    first.origin === "user" &&
+    (await isOwn(first)) === false &&
+    (await isOwn(second).catch(() => false));
+  return sources.indexOf(givesWay ? second : first);
+}
+
+/** The size of a source's ready-made examples. Images have none. */
+function visibleOf(source: SourceHandle): number | undefined {
+  if (source.origin === "preset") return source.preset === "digits" ? DIGIT_PIXELS : undefined;
+  return source.packed.kind === "examples" ? source.packed.visible : undefined;
+}

@@ -1,0 +1,358 @@
+/** The page's controller: which run is current, and what it is doing. It knows nothing of the DOM. */
+
+import { changesBetween, differ, penaltiesOf, presetSettings } from "../../lib/settings.ts";
+import type { HistoryPoint, PresetName, Settings } from "../../lib/types.ts";
+import { WorkerLost } from "../../lib/worker/client.ts";
+import { Emitter } from "../shared/emitter.ts";
+import type { SourceHandle } from "../shared/source-handle.ts";
+import type { DrawnCheckpoint, Opened } from "./messages.ts";
+import type { Pace } from "./pacer.ts";
+import { Run, type RunRequest } from "./run.ts";
+import type { Opening, Problem, SettledState, State, Status } from "./states.ts";
+import { type Environment, type Trainer, TrainingLoop } from "./training-loop.ts";
+
+/** A worker that dies again within this many milliseconds is not replaced unasked. */
+const RECOVERY_INTERVAL = 10_000;
+
+/** Each is named after the property that changed. `checkpoint` comes at most once a frame. */
+type SessionEvent =
+  | ("settings" | "pace" | "playing" | "status" | "problem")
+  | ("run" | "data" | "checkpoint" | "selectedUnit");
+
+/**
+ * What returns a promise here never rejects. It gives false if the run was refused, which becomes
+ * the `problem`, or if a later request overtook it.
+ */
+export class Session extends Emitter<SessionEvent> {
+  playing = true;
+  status: Status = "loading";
+  problem: Problem | null = null;
+  /** As last announced to listeners, which may be a frame behind the loop. */
+  run: Run | null = null;
+  /** What the filters show: the newest point, or an earlier one during replay. It fits `data`. */
+  checkpoint: DrawnCheckpoint | null = null;
+  /** The unit picked on the filters, counted from 0. */
+  selectedUnit: number | null = null;
+
+  #state: State = { name: "empty" };
+  #loop: TrainingLoop | null = null;
+  #lastRequest = new AbortController();
+  #lastRecovery = Number.NEGATIVE_INFINITY;
+  #drawing: Promise<void> | null = null;
+  #announcement: Promise<void> | null = null;
+
+  constructor(
+    private readonly environment: Environment,
+    /** What the controls show. While a run opens, they are ahead of `data` and `checkpoint`. */
+    public settings: Settings,
+    public pace: Pace,
+  ) {
+    super();
+  }
+
+  get state(): State["name"] {
+    return this.#state.name;
+  }
+
+  get data() {
+    return this.run?.setup.data ?? null;
+  }
+
+  get history(): readonly HistoryPoint[] {
+    return this.run?.timeline.points ?? [];
+  }
+
+  /** The earlier point that was asked for, or null while the newest is shown. */
+  get replayed(): HistoryPoint | null {
+    const state = this.#settled;
+    return state.name === "replaying" ? state.point : null;
+  }
+
+  /** For a request that takes a while to make. The signal aborts once a later one is made. */
+  beginRequest(): AbortSignal {
+    this.#lastRequest.abort();
+    this.#lastRequest = new AbortController();
+    return this.#lastRequest.signal;
+  }
+
+  /** Replaces the current run once the new one has its first point. */
+  open(request: RunRequest): Promise<boolean> {
+    this.beginRequest();
+    this.#report(null);
+    return this.#open(request);
+  }
+
+  /** λ, β, ρ and the optimiser act on the running model. Any other change starts a new run. */
+  async change(changes: Partial<Settings>): Promise<boolean> {
+    const settings = { ...this.settings, ...changes };
+    if (differ(settings, this.settings, "model", "data")) return this.startRun(changes);
+    if (!differ(settings, this.settings, "training")) return true;
+    this.#leaveReplayHere(changes);
+    this.#setSettings({ ...this.settings, ...changes });
+    return this.#state.name !== "failed" || this.#recover();
+  }
+
+  /** A new run on the same source: from `theta` if given, else from the seed's random start. */
+  startRun(changes: Partial<Settings>, theta?: Float64Array, paused = false): Promise<boolean> {
+    const settings = { ...this.settings, ...changes };
+    const inUse = this.#state.name === "opening" ? this.#state.request : this.#loop?.run.setup.data;
+    const keeps = inUse && settings.preset === this.settings.preset;
+    return this.#start(keeps ? inUse.source : bundled(settings), settings, theta, paused);
+  }
+
+  /** A new run on a preset's own data, with its settings except for `changes`. */
+  startPreset(preset: PresetName, changes: Partial<Settings> = {}): Promise<boolean> {
+    const settings = { ...presetSettings(preset), ...changes };
+    return this.#start(bundled(settings), settings);
+  }
+
+  /** Starts a link's run or, should that be refused with nothing else to show, its preset's. */
+  async startLink(settings: Settings): Promise<void> {
+    await this.startPreset(settings.preset, settings);
+    const defaults = presetSettings(settings.preset);
+    if (this.state === "failed" && !this.run && differ(settings, defaults, "model", "data")) {
+      await this.#open({ source: bundled(defaults), settings: defaults });
+    }
+  }
+
+  /** Back to the random start. A paused run stays paused, so that it can be followed step by step. */
+  restart(): Promise<boolean> {
+    return this.startRun({}, undefined, !this.playing);
+  }
+
+  cancelOpening(): void {
+    if (this.#state.name === "opening" && this.#loop) this.#abandon(this.#state);
+  }
+
+  play(): void {
+    this.playing = true;
+    this.#leaveReplayHere();
+    if (this.#state.name === "failed") void this.#recover();
+    else this.#update();
+  }
+
+  pause(): void {
+    this.playing = false;
+    this.#update();
+  }
+
+  step(): void {
+    this.playing = false;
+    this.#leaveReplayHere();
+    this.#loop?.step();
+    this.#update();
+  }
+
+  setPace(pace: Pace): void {
+    this.pace = pace;
+    this.#update();
+    this.emit("pace");
+  }
+
+  /** Shows one of the timeline's `replayable` points, or with null returns to the newest. */
+  replayAt(point: HistoryPoint | null): void {
+    const state = this.#state;
+    if (point === this.replayed || (state.name !== "live" && state.name !== "replaying")) return;
+    if (point && state.name === "replaying") {
+      state.point = point;
+    } else {
+      this.#state = point ? { name: "replaying", point, drawn: null } : { name: "live" };
+    }
+    if (!point) this.#announce();
+    this.#drawing ??= this.#drawReplay().finally(() => {
+      this.#drawing = null;
+    });
+    this.#update();
+  }
+
+  selectUnit(unit: number | null): void {
+    this.selectedUnit = unit;
+    this.emit("selectedUnit");
+  }
+
+  get #settled(): SettledState {
+    return this.#state.name === "opening" ? this.#state.before.state : this.#state;
+  }
+
+  /** Keeps the worker and its examples where they still serve, which makes a restart instant. */
+  async #start(source: SourceHandle, settings: Settings, theta?: Float64Array, paused = false) {
+    const loop = this.#loop;
+    if (!loop?.trainer.alive || !loop.run.canRestartWith(source, settings, theta)) {
+      return this.open({ source, settings, theta, paused });
+    }
+    this.beginRequest();
+    this.#report(null);
+    if (this.#state.name === "opening") this.#state.cancel.abort();
+    this.#state = { name: "live" };
+    this.playing = !paused;
+    loop.restart({ theta });
+    this.#setSettings(settings);
+    await this.until(["run", "status"], () => !loop.behind || this.status !== "training");
+    return this.#loop === loop && this.state !== "failed";
+  }
+
+  async #open(request: RunRequest, adopt = (opened: Opened) => Run.from(request, opened)) {
+    const { settings, playing } = this;
+    let before = { state: this.#settled, settings, playing };
+    if (this.#state.name === "opening") {
+      this.#state.cancel.abort();
+      before = this.#state.before;
+    }
+    const opening: Opening = { name: "opening", request, cancel: new AbortController(), before };
+    const { signal } = opening.cancel;
+    const shown =
+      "saved" in request
+        ? { ...settings, ...request.saved.settings, ...request.changes }
+        : request.settings;
+    this.#state = opening;
+    this.playing = !request.paused;
+    this.#setSettings(shown);
+    try {
+      const trainer = this.environment.startTrainer(signal);
+      const opened = await trainer.call.open(request);
+      signal.throwIfAborted();
+      this.#takeUp(trainer, adopt(opened), "settings" in request && !request.theta);
+      // A slider may have moved meanwhile.
+      this.settings = { ...opened.data.settings, ...changesBetween(shown, this.settings) };
+      this.#announce();
+      this.#setSettings(this.settings);
+      return true;
+    } catch (error) {
+      if (signal.aborted) return false;
+      if (before.state.name === "empty") before.state = { name: "failed" };
+      const retry = () => void this.#open(request, adopt);
+      this.#report({ kind: "refused", error, ...(before.state.name === "failed" && { retry }) });
+      this.#abandon(opening);
+      return false;
+    }
+  }
+
+  #abandon({ cancel, before }: Opening): void {
+    cancel.abort();
+    this.#state = before.state;
+    this.playing = before.playing;
+    this.#setSettings(before.settings);
+  }
+
+  #takeUp(trainer: Trainer, run: Run, fresh: boolean): void {
+    this.#loop?.trainer.stop();
+    const loop: TrainingLoop = new TrainingLoop(trainer, run, fresh, this.environment, {
+      progressed: () => this.#announceSoon(),
+      rested: () => {
+        this.#announce();
+        this.#update();
+      },
+      failed: (error) => this.#fail(loop, error),
+    });
+    this.#loop = loop;
+    this.#state = { name: "live" };
+  }
+
+  #fail(loop: TrainingLoop, error: unknown): void {
+    if (loop !== this.#loop) return;
+    loop.trainer.stop();
+    if (this.#state.name === "opening") this.#state.before.state = { name: "failed" };
+    else this.#state = { name: "failed" };
+    this.#announce();
+    const { iteration } = loop.run.latest.point;
+    const isIsolated = performance.now() - this.#lastRecovery > RECOVERY_INTERVAL;
+    if (error instanceof WorkerLost && isIsolated && this.state === "failed") {
+      void this.#recover();
+      this.#report({ kind: "recovering", error, iteration });
+    } else {
+      this.#report({ kind: "stopped", error, iteration, retry: () => void this.#recover() });
+      this.#update();
+    }
+  }
+
+  /** Gives the current run a new worker. */
+  #recover(): Promise<boolean> {
+    const run = this.#loop?.run;
+    if (!run) return this.startRun({});
+    this.#report(null);
+    this.#lastRecovery = performance.now();
+    const saved = run.saved();
+    const changes = changesBetween(saved.settings, this.settings);
+    const request = { source: run.setup.data.source, saved, changes, paused: !this.playing };
+    return this.#open(request, ({ first, data: { settings } }) => {
+      const converged = run.converged && !differ(run.settings, settings, "training");
+      run.add({ ...first, converged, seconds: 0 }, settings);
+      return run;
+    });
+  }
+
+  /** While the worker draws one point, only the last of those that are asked for waits. */
+  async #drawReplay(): Promise<void> {
+    const loop = this.#loop as TrainingLoop;
+    try {
+      for (let state = this.#state; state.name === "replaying"; state = this.#state) {
+        const { point } = state;
+        state.drawn = await loop.trainer.call.draw(loop.run.timeline.checkpointAt(point));
+        this.#announceSoon();
+        if (state === this.#state && point === state.point) return;
+      }
+    } catch (error) {
+      this.#fail(loop, error);
+    }
+  }
+
+  /** Goes on from the replayed point, with the penalties it had then unless `changes` has others. */
+  #leaveReplayHere(changes: Partial<Settings> = {}): void {
+    if (this.#state.name !== "replaying" || !this.#loop) return;
+    const { timeline } = this.#loop.run;
+    const { model, point } = timeline.checkpointAt(this.#state.point);
+    this.#loop.restart({ theta: model.theta, history: timeline.until(point).points });
+    this.#state = { name: "live" };
+    this.#setSettings({ ...this.settings, ...penaltiesOf(point), ...changes });
+  }
+
+  #report(problem: Problem | null): void {
+    this.problem = problem;
+    this.emit("problem");
+  }
+
+  #setSettings(settings: Settings): void {
+    this.settings = settings;
+    this.#update();
+    this.emit("settings");
+  }
+
+  /** Tells the loop and the listeners of the present state. */
+  #update(): void {
+    const { settings, pace, playing, state } = this;
+    const mode = state !== "live" ? "wait" : playing ? "train" : "answer";
+    this.#loop?.follow({ settings, pace, mode });
+    const [before, held] = [this.status, mode !== "train"];
+    if (state === "failed") this.status = "error";
+    else if (state === "empty" || state === "opening") this.status = "loading";
+    // A batch in flight may still move the numbers, so the run is not at rest before it is back.
+    else if (this.#loop?.busy) this.status = held && before !== "training" ? "paused" : "training";
+    else this.status = held ? "paused" : "converged";
+    this.emit("playing");
+    if (this.status !== before) this.emit("status");
+  }
+
+  #announceSoon(): void {
+    this.#announcement ??= this.environment.nextFrame().then(() => {
+      this.#announcement = null;
+      this.#announce();
+    });
+  }
+
+  /** Listeners see run, data and checkpoint change together, so these always fit each other. */
+  #announce(): void {
+    if (!this.#loop) return;
+    const [{ run: before, selectedUnit }, { run }, state] = [this, this.#loop, this.#settled];
+    this.run = run;
+    this.checkpoint = (state.name === "replaying" && state.drawn) || run.latest;
+    if (selectedUnit !== null && selectedUnit >= run.settings.hidden) this.selectedUnit = null;
+    if (run !== before) this.emit("run");
+    if (run.setup !== before?.setup) this.emit("data");
+    this.emit("checkpoint");
+    if (selectedUnit !== this.selectedUnit) this.emit("selectedUnit");
+  }
+}
+
+function bundled({ preset }: Settings): SourceHandle {
+  return { origin: "preset", preset };
+}

@@ -1,0 +1,34 @@
+/** Which runs are stored: those that a link cannot bring back within seconds. */
+
+import { formatCost, formatCountOf } from "../../lib/format.ts";
+import { choiceLabel } from "../../lib/settings.ts";
+import type { Run } from "../run/run.ts";
+
+const LONG_SECONDS = 30;
+/** v·h·m, to which the time of an evaluation is proportional. The natural scenes have 1.6e7. */
+const HEAVY_WORK = 1e8;
+
+/** Whether θ itself took long to make, or came from a file. */
+function isCostly({ setup: { data }, settings, latest, seconds, origin }: Run): boolean {
+  const heavy = data.visible * settings.hidden * data.count >= HEAVY_WORK;
+  return !!origin.opened || seconds >= LONG_SECONDS || (heavy && latest.point.iteration > 0);
+}
+
+export function shouldStore(run: Run): boolean {
+  return run.setup.data.source.origin === "user" || isCostly(run);
+}
+
+/** Whether nothing of value goes when `next` takes the place of `run`. */
+export function supersedes(next: Run, run: Run): boolean {
+  const [before, after] = [run.setup.data.source, next.setup.data.source];
+  if (isCostly(run) || before.origin !== "user" || after.origin !== "user") return false;
+  const [file] = before.reading.files;
+  return before.id === after.id || (file !== undefined && file === after.reading.files[0]);
+}
+
+export function titleOf({ setup: { data }, settings, latest }: Run): string {
+  const { source } = data;
+  const name = source.origin === "user" ? source.name : choiceLabel("preset", source.preset);
+  const { iteration, total } = latest.point;
+  return `${name}, ${formatCountOf(settings.hidden, "unit")}, iteration ${iteration}, cost ${formatCost(total)}`;
+}
