@@ -26,7 +26,6 @@ interface Module {
   folder: string;
   /** By the name of the file. They share one glue, so a thread can load any one of them. */
   builds: Record<string, Build>;
-  optimise: "speed" | "size";
 }
 
 const bothSimdBuilds = (feature: string): Module["builds"] => ({
@@ -35,9 +34,9 @@ const bothSimdBuilds = (feature: string): Module["builds"] => ({
 });
 
 const MODULES = {
-  engine: { folder: "lib/wasm", builds: bothSimdBuilds("engine"), optimise: "speed" },
-  files: { folder: "lib/wasm", builds: { files: { feature: "files" } }, optimise: "size" },
-  bench: { folder: "build/bench-wasm", builds: bothSimdBuilds("bench"), optimise: "speed" },
+  engine: { folder: "lib/wasm", builds: bothSimdBuilds("engine") },
+  files: { folder: "lib/wasm", builds: { files: { feature: "files" } } },
+  bench: { folder: "build/bench-wasm", builds: bothSimdBuilds("bench") },
 } satisfies Record<string, Module>;
 
 export type ModuleName = keyof typeof MODULES;
@@ -82,7 +81,7 @@ export async function buildModules(names: ModuleName[]): Promise<void> {
 
 /** Leaves each of the module's builds in `scratch`, and returns what they were made from. */
 async function compile(name: ModuleName, scratch: string) {
-  const { builds, optimise }: Module = MODULES[name];
+  const { builds }: Module = MODULES[name];
   const [startedAt, inputs, stems] = [Date.now(), new Set(RECIPE_FILES), Object.keys(builds)];
   for (const stem of stems) {
     const { feature, relaxedSimd } = builds[stem];
@@ -91,7 +90,7 @@ async function compile(name: ModuleName, scratch: string) {
       ...["--crate-type", "cdylib", "--no-default-features", "--features", feature],
       // Only this crate gets these flags, so all builds share their compiled dependencies.
       ...["--", "-C", `target-feature=+simd128${relaxedSimd ? ",+relaxed-simd" : ""}`],
-      ...(optimise === "speed" ? KERNEL_FLAGS : ["-C", "opt-level=s"]),
+      ...KERNEL_FLAGS,
     ]);
     copyFileSync(`${ARTIFACT}.wasm`, join(scratch, `${stem}.wasm`));
     for (const source of compiledSources()) inputs.add(source);

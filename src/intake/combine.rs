@@ -1,7 +1,7 @@
 //! From what each file holds to one source and one model.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use tsify::Tsify;
@@ -56,8 +56,17 @@ pub fn combine(mut files: Vec<FileContents>, given: &Hints) -> Result<Reading> {
 
     // A model's own files are joined as they were before, in whatever order they come now.
     let earlier = hints.provenance.iter().flat_map(|earlier| &earlier.files);
-    let places: BTreeMap<_, _> = earlier.zip(0..).collect();
-    files.sort_by_key(|file| places.get(&file.checksum).unwrap_or(&usize::MAX));
+    // Copies of one file have one checksum, and a place each.
+    let mut places: BTreeSet<_> = earlier.copied().zip(0..).collect();
+    files.sort_by_cached_key(|FileContents { checksum, .. }| {
+        let first = places
+            .range((*checksum, 0)..=(*checksum, usize::MAX))
+            .next()
+            .copied();
+        first
+            .and_then(|first| places.take(&first))
+            .map_or(usize::MAX, |(_, place)| place)
+    });
     let data = join_data(&mut files, &hints, &mut passed_over)?;
     if let (None, None, [first, others @ ..]) = (&data, workspace, &passed_over[..]) {
         let (clause, more) = (first.trim_end_matches('.'), others.len());

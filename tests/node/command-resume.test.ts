@@ -1,6 +1,6 @@
 /** `train --from`, with a saved model or a bare θ. */
 
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { commandIn, runCommand, useFolder } from "../support/command.ts";
@@ -84,10 +84,11 @@ describe("a model remembers its data", () => {
     await expectRestored("stack.npz", saved, "x.npy");
   });
 
-  test("in another order", async () => {
-    const photographs = [input("photo.JPG"), input("microscope-12bit.tif")];
+  test("in another order, with a copy among the files", async () => {
+    cpSync(input("photo.JPG"), join(folder, "copy.jpg"));
+    const photographs = [input("photo.JPG"), input("microscope-12bit.tif"), "copy.jpg"];
     const saved = await train(...photographs, ...OUTPUTS, "both.npz");
-    await expectRestored("both.npz", saved, ...photographs.reverse());
+    await expectRestored("both.npz", saved, ...photographs.slice(1), photographs[0]);
   });
 
   test("with the decisions that were changed", async () => {

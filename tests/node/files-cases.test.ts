@@ -1,7 +1,8 @@
 /** Every row of the table of inputs in tests/fixtures/cases/README.md. */
 
 import { readdirSync, readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { readOrCheck } from "../../lib/files/read.ts";
 import { readFiles } from "../../lib/index.ts";
 import { preparePicture } from "../../lib/prepare.ts";
 import { presetSettings } from "../../lib/settings.ts";
@@ -125,4 +126,14 @@ test.each(readdirSync(`${FIXTURES}/cases/check`))("%s is a learner's workspace",
     run: null,
     theta: { shape: { visible: 64, hidden: 5 } },
   });
+});
+
+test.each([
+  ["inputs/patches.mat", "data"],
+  ["check/right.mat", "checked"],
+])("%s is read once, whether it is data or a workspace", async (path, outcome) => {
+  const file = onDisk(FIXTURES, "cases", path);
+  const bytes = vi.fn(file.bytes);
+  expect((await readOrCheck([{ ...file, bytes }], {}, () => {}))[outcome]).toBeTruthy();
+  expect(bytes).toHaveBeenCalledOnce();
 });
