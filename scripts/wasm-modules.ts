@@ -33,15 +33,16 @@ const bothSimdBuilds = (feature: string): Module["builds"] => ({
   [`${feature}-relaxed`]: { feature, relaxedSimd: true },
 });
 
+/** The largest comes first, so that its glue is made while the others compile. */
 const MODULES = {
-  engine: { folder: "lib/wasm", builds: bothSimdBuilds("engine") },
   files: { folder: "lib/wasm", builds: { files: { feature: "files" } } },
+  engine: { folder: "lib/wasm", builds: bothSimdBuilds("engine") },
   bench: { folder: "build/bench-wasm", builds: bothSimdBuilds("bench") },
 } satisfies Record<string, Module>;
 
 export type ModuleName = keyof typeof MODULES;
 export const MODULE_NAMES = Object.keys(MODULES) as ModuleName[];
-export const SHIPPED_MODULES: ModuleName[] = ["engine", "files"];
+export const SHIPPED_MODULES: ModuleName[] = ["files", "engine"];
 
 /**
  * For src/kernel/tile.rs. Without the first, LLVM gathers the loads before the arithmetic, which
@@ -87,7 +88,13 @@ async function compile(name: ModuleName, scratch: string) {
     const { feature, relaxedSimd } = builds[stem];
     await run("cargo", [
       ...["rustc", "--locked", "--lib", "--release", "--target", WASM_TARGET],
-      ...["--crate-type", "cdylib", "--no-default-features", "--features", feature],
+      ...[
+        "--crate-type",
+        "cdylib",
+        "--no-default-features",
+        "--features",
+        `${feature},file-crates`,
+      ],
       // Only this crate gets these flags, so all builds share their compiled dependencies.
       ...["--", "-C", `target-feature=+simd128${relaxedSimd ? ",+relaxed-simd" : ""}`],
       ...KERNEL_FLAGS,
