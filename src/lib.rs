@@ -37,7 +37,8 @@ pub mod formats;
 #[cfg(feature = "files")]
 pub mod intake;
 
-#[cfg(target_arch = "wasm32")]
+// No unit test calls them, and their exports would have the whole crate compiled a second time.
+#[cfg(all(target_arch = "wasm32", not(test)))]
 mod bindings;
 
 pub use data::{Dataset, Examples, Source, prepare};
