@@ -3,7 +3,14 @@
 import { setImmediate } from "node:timers/promises";
 import { appendPoint } from "../lib/history.ts";
 import { Training } from "../lib/training.ts";
-import type { Checkpoint, Dataset, HistoryPoint, Settings, StopReason } from "../lib/types.ts";
+import type {
+  Checkpoint,
+  Dataset,
+  HistoryPoint,
+  SavedRun,
+  Settings,
+  StopReason,
+} from "../lib/types.ts";
 import { progress } from "./terminal.ts";
 
 export interface Plan {
@@ -11,6 +18,8 @@ export interface Plan {
   settings: Settings;
   theta?: Float64Array;
   history: HistoryPoint[];
+  /** The run that this one goes on from, if that was trained on other data. */
+  elsewhere?: SavedRun;
 }
 
 export interface Outcome extends Checkpoint {

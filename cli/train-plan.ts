@@ -67,8 +67,9 @@ async function goOn(run: SavedRun, source: Source, flags: TrainFlags): Promise<P
   if (data.verbatim && data.preparation.zca) {
     note("These examples have been through the model's ZCA already, so they are used as they are.");
   }
-  if (isOwnData === false) await noteOtherData(source, flags);
-  return { dataset: data, settings, theta: model.theta, history };
+  const elsewhere = isOwnData === false ? run : undefined;
+  if (elsewhere) await noteOtherData(source, flags);
+  return { dataset: data, settings, theta: model.theta, history, elsewhere };
 }
 
 /** A model file does not hold its data, so it is easy to go on with the bundled data unawares. */

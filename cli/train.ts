@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { writeMatrix, writePng, writeRun } from "../lib/files/write.ts";
 import { filtersPicture } from "../lib/filters.ts";
 import { formatCountOf } from "../lib/format.ts";
+import { savedRun } from "../lib/saved-run.ts";
 import { fileInputs } from "./inputs.ts";
 import { checkOutputs, writeOutput } from "./outputs.ts";
 import { note } from "./terminal.ts";
@@ -60,7 +61,7 @@ async function save(plan: Plan, outcome: Outcome, flags: TrainFlags): Promise<vo
   const { settings, dataset } = plan;
   const { model, history } = outcome;
   if (flags.out) {
-    const run = { ...dataset, model, settings, history };
+    const run = savedRun({ model, settings, history }, dataset, plan.elsewhere);
     await writeOutput(flags.out.path, await writeRun(run, flags.out.format));
   }
   if (flags.filters) {

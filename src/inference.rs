@@ -101,7 +101,7 @@ impl Model {
 
     fn exact(&self, examples: &Examples, most: usize) -> Result<Vec<f64>> {
         self.parameters()?;
-        self.shape().check_examples(examples)?;
+        self.shape().check_training(examples)?;
         Ok(examples.get(0..most).iter().map(|&x| x.into()).collect())
     }
 

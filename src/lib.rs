@@ -41,11 +41,11 @@ pub mod intake;
 #[cfg(all(target_arch = "wasm32", not(test)))]
 mod bindings;
 
-pub use data::{Dataset, Examples, Source, prepare};
+pub use data::{Dataset, Examples, Order, Scaling, Source, Tile, prepare};
 pub use error::{Error, Result};
 pub use floats::Floats;
 pub use model::{Cost, Decoder, Model, Penalties, Shape};
-pub use run::SavedRun;
-pub use settings::{PresetName, Settings, Whitening};
-pub use trainer::{Event, HistoryPoint, Optimizer};
+pub use run::{ResumeOptions, Resumed, SavedRun};
+pub use settings::{Optimizer, PresetName, Settings, Whitening};
+pub use trainer::{Event, HistoryPoint};
 pub use training::{Training, train};

@@ -6,7 +6,6 @@ use tsify::Tsify;
 
 use crate::error::{Result, ensure, error};
 use crate::model::{Decoder, Penalties};
-use crate::trainer::Optimizer;
 
 /// Everything that fixes a run, given its source. [`table`] says what each setting means.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -44,6 +43,17 @@ pub enum Whitening {
     Spectrum,
     Zca,
     None,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Optimizer {
+    /// L-BFGS that starts from an estimate of the curvature.
+    Preconditioned,
+    /// The tutorial's plain L-BFGS.
+    Classic,
+    /// Steepest descent, with the same line search.
+    Descent,
 }
 
 /// Those of the exercise.

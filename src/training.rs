@@ -1,5 +1,6 @@
 //! Training on one thread, as an iterator over the points of the cost curve.
 
+use crate::data::{Fingerprint, Provenance};
 use crate::kernel::Shard;
 use crate::run::Resumed;
 use crate::trainer::{Event, HistoryPoint, Progress, Trainer};
@@ -17,11 +18,16 @@ pub struct Training {
     shard: Shard,
     /// Its model is that of the start, until `into_run`.
     run: SavedRun,
+    /// Of the examples. A resumed run remembers its former ones until it has taken a step.
+    trained_on: (Option<Fingerprint>, Option<Provenance>),
+    has_failed: bool,
 }
 
 impl Training {
-    /// Starts from the seed's random θ.
+    /// Starts from the seed's random θ. It refuses now what could not be saved afterwards.
     pub fn new(data: &Dataset, settings: &Settings) -> Result<Self> {
+        settings.check()?;
+        data.tile.check(data.examples.visible)?;
         let shape = Shape::new(data.examples.visible, settings.hidden, settings.decoder);
         let (penalties, seed) = (settings.penalties(), settings.seed);
         let trainer = Trainer::new(shape, penalties, settings.optimizer, seed, &data.examples)?;
@@ -37,6 +43,8 @@ impl Training {
                 provenance: data.provenance.clone(),
             },
             trainer,
+            trained_on: (Some(data.fingerprint), data.provenance.clone()),
+            has_failed: false,
         })
     }
 
@@ -45,6 +53,10 @@ impl Training {
         let mut training = Self::new(&resumed.data, &resumed.settings)?;
         (training.trainer).restart(run.model.theta.clone(), &run.history)?;
         training.run.history.clone_from(&run.history);
+        if resumed.is_own_data == Some(false) {
+            training.run.fingerprint = run.fingerprint;
+            training.run.provenance.clone_from(&run.provenance);
+        }
         Ok(training)
     }
 
@@ -55,10 +67,12 @@ impl Training {
 
     /// Acts on the running model. The iterator goes on, even if it had ended.
     pub fn set_penalties(&mut self, penalties: Penalties) -> Result<()> {
+        let Penalties { lambda, beta, rho } = penalties;
+        let mut settings = self.run.settings;
+        (settings.lambda, settings.beta, settings.rho) = (lambda, beta, rho);
+        settings.check()?;
         self.trainer.set_penalties(penalties)?;
-        let settings = &mut self.run.settings;
-        (settings.lambda, settings.beta, settings.rho) =
-            (penalties.lambda, penalties.beta, penalties.rho);
+        (self.run.settings, self.has_failed) = (settings, false);
         Ok(())
     }
 
@@ -66,25 +80,37 @@ impl Training {
         let model = self.model();
         SavedRun { model, ..self.run }
     }
+
+    fn record(&mut self, point: HistoryPoint) {
+        if point.event == Event::Step {
+            (self.run.fingerprint, self.run.provenance) = self.trained_on.clone();
+        }
+        // A start after earlier points only repeats the last of them.
+        if point.event != Event::Start || self.run.history.is_empty() {
+            self.run.history.push(point);
+        }
+    }
 }
 
+/// It ends when the cost has converged, or after an error.
 impl Iterator for Training {
     type Item = Result<HistoryPoint>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        loop {
+        while !self.has_failed {
             match self.trainer.advance(&mut self.shard) {
                 Ok(Progress::Searching) => {}
-                Ok(Progress::Converged(_)) => return None,
+                Ok(Progress::Converged(_)) => break,
                 Ok(Progress::Point(point)) => {
-                    // A start after earlier points only repeats the last of them.
-                    if point.event != Event::Start || self.run.history.is_empty() {
-                        self.run.history.push(point);
-                    }
+                    self.record(point);
                     return Some(Ok(point));
                 }
-                Err(error) => return Some(Err(error)),
+                Err(error) => {
+                    self.has_failed = true;
+                    return Some(Err(error));
+                }
             }
         }
+        None
     }
 }

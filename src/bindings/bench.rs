@@ -7,11 +7,11 @@ use wasm_bindgen::prelude::*;
 use wide::f32x4;
 
 use super::{Result, from_js};
+use crate::Optimizer;
 use crate::kernel::multiply_add;
 use crate::model::cost::evaluate;
 use crate::model::{Penalties, Shape};
 use crate::optimize::{Identity, Lbfgs, Outcome};
-use crate::trainer::Optimizer;
 
 /// The readable cost function, in single precision.
 #[wasm_bindgen]

@@ -91,6 +91,7 @@ pub fn prepare_with(
 /// What patches are cut from: the picture in the settings' channels, reduced and, with `spectrum`,
 /// whitened.
 pub fn prepare_picture(picture: &Picture, settings: &Settings, spectrum: bool) -> Result<Picture> {
+    settings.check()?;
     picture.check()?;
     let whiten = spectrum && !picture.whitened;
     let is_small = picture.width.min(picture.height) <= settings.resolution;

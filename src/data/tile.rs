@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::Settings;
+use crate::error::{Result, ensure};
 
 /// How a matrix or a picture is unrolled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -51,6 +52,16 @@ impl Tile {
             channels,
             order,
         }
+    }
+
+    /// A tile may have pixels to spare, as a guessed one does.
+    pub fn check(self, visible: usize) -> Result<Self> {
+        ensure!(
+            [1, 3].contains(&self.channels)
+                && (visible..=visible.saturating_mul(2)).contains(&self.values()),
+            "tile_shape does not fit an example of {visible} values"
+        );
+        Ok(self)
     }
 
     /// For values that come with no shape: a square, else the nearest rectangle, else a padded one.

@@ -20,7 +20,10 @@ mod raster;
 mod recognise;
 mod table;
 
+use std::path::Path;
+
 use crate::data::Order;
+use crate::error::error;
 pub use array::{Arrays, Precision, StoredArray, Text, Variable};
 use budget::Budget;
 pub use error::{Error, Result};
@@ -32,6 +35,15 @@ use recognise::{Format, recognise};
 pub enum Contents {
     Picture(Raster),
     Arrays(Arrays),
+}
+
+/// A file's bytes. One past the limit is refused unread.
+pub(crate) fn load(path: &Path) -> crate::Result<Vec<u8>> {
+    let name = path.display().to_string();
+    if (path.metadata()).is_ok_and(|file| file.len() > MAX_FILE_BYTES as u64) {
+        return Err(crate::Error::from(Error::FileTooLarge).about(&name));
+    }
+    std::fs::read(path).map_err(|cause| error!("Cannot read {name}: {cause}."))
 }
 
 pub fn read(bytes: &[u8]) -> Result<Contents> {

@@ -64,17 +64,22 @@ impl Hints {
     pub fn with_model(&self, files: &[FileContents]) -> Self {
         let mut hints = self.clone();
         match files.iter().find(|file| file.has_model()) {
-            Some(FileContents { run: Some(run), .. }) => {
-                hints.visible = vec![run.model.visible];
-                hints.patch = hints.patch.or(Some(run.settings.patch));
-                hints.provenance.clone_from(&run.provenance);
-            }
+            Some(FileContents { run: Some(run), .. }) => hints = hints.with_run(run),
             Some(FileContents {
                 theta: Some(theta), ..
             }) => hints.visible = theta.visible(),
             _ => {}
         }
         hints
+    }
+
+    pub fn with_run(self, run: &SavedRun) -> Self {
+        Self {
+            visible: vec![run.model.visible],
+            patch: self.patch.or(Some(run.settings.patch)),
+            provenance: run.provenance.clone(),
+            ..self
+        }
     }
 
     /// Which of `files` may read differently under [`Hints::with_model`].

@@ -30,7 +30,7 @@ pub use file::{FileContents, Hints};
 pub use photograph::read_photograph;
 
 use crate::error::{Result, error};
-use crate::{Source, formats};
+use crate::{SavedRun, Source, formats};
 
 /// Larger images are reduced until their shorter side is this long.
 pub const SHORTER_SIDE: usize = 512;
@@ -41,13 +41,8 @@ const LARGEST_EXAMPLE_SIDE: usize = 32;
 pub fn read_files(paths: &[impl AsRef<Path>], hints: &Hints) -> Result<Reading> {
     let read = |at: usize, hints: &Hints| {
         let name = paths[at].as_ref().display().to_string();
-        let bytes =
-            std::fs::read(&paths[at]).map_err(|why| error!("Cannot read {name}: {why}."))?;
-        Ok(FileContents::read(
-            &name,
-            &formats::File::parse(&bytes),
-            hints,
-        ))
+        let parsed = formats::File::parse(&formats::load(paths[at].as_ref())?);
+        Ok(FileContents::read(&name, &parsed, hints))
     };
     let first = (0..paths.len()).map(|at| read(at, hints));
     let mut files = first.collect::<Result<Vec<_>>>()?;
@@ -58,10 +53,22 @@ pub fn read_files(paths: &[impl AsRef<Path>], hints: &Hints) -> Result<Reading> 
     combine(files, hints)
 }
 
+fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>, hints: &Hints) -> Result<Source> {
+    let reading = read_files(&Vec::from_iter(paths), hints)?;
+    (reading.data.map(|data| data.source)).ok_or_else(|| error!("The files hold no data."))
+}
+
 impl Source {
     /// The photographs or arrays in some files, with every decision taken by rule.
     pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
-        let reading = read_files(&Vec::from_iter(paths), &Hints::default())?;
-        (reading.data.map(|data| data.source)).ok_or_else(|| error!("The files hold no data."))
+        open(paths, &Hints::default())
+    }
+
+    /// For [`SavedRun::resume`]: reads the run's own files as they were read for it.
+    pub fn open_for(
+        run: &SavedRun,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Self> {
+        open(paths, &Hints::default().with_run(run))
     }
 }

@@ -117,7 +117,7 @@ impl Shape {
     }
 
     /// Panics unless `theta` has [`Shape::parameter_count`] entries.
-    pub fn split<F>(self, theta: &[F]) -> Parameters<'_, F> {
+    pub(crate) fn split<F>(self, theta: &[F]) -> Parameters<'_, F> {
         assert_eq!(theta.len(), self.parameter_count());
         let (v, h) = (self.visible, self.hidden);
         let (w1, rest) = theta.split_at(h * v);
@@ -132,7 +132,7 @@ impl Shape {
     }
 
     /// Panics unless `theta` has [`Shape::parameter_count`] entries.
-    pub fn split_mut<F>(self, theta: &mut [F]) -> ParametersMut<'_, F> {
+    pub(crate) fn split_mut<F>(self, theta: &mut [F]) -> ParametersMut<'_, F> {
         assert_eq!(theta.len(), self.parameter_count());
         let (v, h) = (self.visible, self.hidden);
         let (w1, rest) = theta.split_at_mut(h * v);
@@ -162,7 +162,7 @@ impl Shape {
     /// The v×m matrix x over values that hold one example after another.
     ///
     /// Panics unless `values` holds whole examples.
-    pub fn examples<F>(self, values: &[F]) -> ArrayView2<'_, F> {
+    pub(crate) fn examples<F>(self, values: &[F]) -> ArrayView2<'_, F> {
         assert!(values.len().is_multiple_of(self.visible));
         let count = values.len() / self.visible;
         ArrayView2::from_shape((self.visible, count).f(), values).expect("v·m entries")

@@ -56,9 +56,8 @@ impl SavedRun {
     }
 
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let name = path.as_ref().display();
-        let bytes = std::fs::read(&path).map_err(|cause| error!("Cannot read {name}: {cause}."))?;
-        Self::from_bytes(&bytes).map_err(|cause| cause.about(&name.to_string()))
+        let name = path.as_ref().display().to_string();
+        Self::from_bytes(&formats::load(path.as_ref())?).map_err(|cause| cause.about(&name))
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
@@ -77,6 +76,7 @@ impl SavedRun {
         } = self;
         let (shape, visible) = (model.shape(), model.visible);
         model.parameters()?;
+        tile.check(visible)?;
         let settings = Settings {
             hidden: model.hidden,
             decoder: model.decoder,
@@ -257,13 +257,7 @@ fn read_tile(file: &Arrays, visible: usize) -> Result<Tile> {
     let side = |axis: usize| whole(sides[axis]).unwrap_or(0) as usize;
     let order = Order::deserialize(json!(file.text("tile_order")))
         .map_err(|_| error!("tile_order must be columns or rows"))?;
-    let tile = Tile::new(side(1), side(0), side(2), order);
-    ensure!(
-        [1, 3].contains(&tile.channels)
-            && (visible..=visible.saturating_mul(2)).contains(&tile.values()),
-        "tile_shape does not fit an example of {visible} values"
-    );
-    Ok(tile)
+    Tile::new(side(1), side(0), side(2), order).check(visible)
 }
 
 fn read_preparation(file: &Arrays, visible: usize) -> Result<Preparation> {

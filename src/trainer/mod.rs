@@ -12,7 +12,6 @@ mod sample;
 use self::curvature::{Curvature, Position};
 pub(crate) use self::history::is_same_error;
 pub use self::history::{Event, HistoryPoint};
-pub use self::optimizer::Optimizer;
 use self::recovery::{Recovery, may_revive};
 use self::sample::Sample;
 use crate::data::Examples;
@@ -21,6 +20,7 @@ use crate::kernel::{self, Activity, Shard};
 use crate::model::{Cost, Model, Penalties, Shape};
 use crate::optimize::{Identity, Lbfgs, Outcome, StopReason};
 use crate::random::{Generator, Stream, generator};
+use crate::settings::Optimizer;
 
 /// The curvature is estimated anew after this many iterations, or once the cost has fallen to this
 /// share. An estimate from far higher up would step into saturation.

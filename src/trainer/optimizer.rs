@@ -1,24 +1,11 @@
-//! The three ways to train.
-
-use serde::{Deserialize, Serialize};
-use tsify::Tsify;
+//! How each optimiser sets up L-BFGS.
 
 use crate::model::Shape;
 use crate::optimize::Options;
+use crate::settings::Optimizer;
 
 /// The remembered steps of a large model may take this many bytes.
 const CORRECTION_MEMORY: usize = 512 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "lowercase")]
-pub enum Optimizer {
-    /// L-BFGS that starts from an estimate of the curvature.
-    Preconditioned,
-    /// The tutorial's plain L-BFGS.
-    Classic,
-    /// Steepest descent, with the same line search.
-    Descent,
-}
 
 impl Optimizer {
     pub fn options(self, shape: Shape) -> Options {

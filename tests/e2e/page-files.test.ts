@@ -209,6 +209,17 @@ test("a model knows its photographs in another order", async () => {
   }
 });
 
+test("a model that is only opened and saved again still knows its data", async () => {
+  const first = (await browser.open(QUICK)).page;
+  await openFiles(first, input("photo.JPG"));
+  await converged(first);
+  const { page } = await browser.open(QUICK);
+  await converged(page);
+  expect(await openFiles(page, await save(first, "save-npz"))).toMatch(/not trained on/);
+  const again = await elsewhere(await save(page, "save-mat"), input("photo.JPG"));
+  expect((await result(again)).iteration).toBe((await result(first)).iteration);
+});
+
 test("a model knows how its array was read", async () => {
   const array = await upload([64, 100], noise);
   const first = (await browser.open(QUICK)).page;

@@ -51,6 +51,13 @@ fn assert_matches(case: &Case, cost: Cost, gradient: &[f64], tolerance: f64) {
     }
 }
 
+fn columns(shape: Shape, values: &[f64]) -> ndarray::ArrayView2<'_, f64> {
+    let rows = (values.len() / shape.visible, shape.visible);
+    ndarray::ArrayView2::from_shape(rows, values)
+        .unwrap()
+        .reversed_axes()
+}
+
 #[test]
 fn readable_cost_matches_the_reference() {
     assert_eq!(cases().len(), 7);
@@ -59,7 +66,7 @@ fn readable_cost_matches_the_reference() {
             case.shape,
             case.penalties,
             &case.theta,
-            case.shape.examples(&case.data),
+            columns(case.shape, &case.data),
         );
         assert_matches(&case, result.cost, &result.gradient, 1e-10);
     }
@@ -81,7 +88,7 @@ fn gradient_check_passes_at_a_random_start() {
         EXERCISE,
         DEFAULTS,
         &EXERCISE.initial_theta(1),
-        EXERCISE.examples(&x),
+        columns(EXERCISE, &x),
     );
     assert_eq!(check.coordinates.len(), 3289);
     assert!(
@@ -99,7 +106,7 @@ fn gradient_check_samples_every_block_of_a_large_model() {
         decoder: Decoder::Linear,
     };
     let x = widen(&patches(100));
-    let check = check_gradient(shape, DEFAULTS, &shape.initial_theta(1), shape.examples(&x));
+    let check = check_gradient(shape, DEFAULTS, &shape.initial_theta(1), columns(shape, &x));
     assert!(check.coordinates.len() < 1000);
     for block in [
         0..128_000,
@@ -132,7 +139,7 @@ fn saturated_units_give_finite_numbers() {
     (theta[3200], theta[3201], theta[3230], theta[3231]) = (800.0, -800.0, 800.0, -800.0);
     for beta in [0.0, 3.0] {
         let penalties = Penalties { beta, ..DEFAULTS };
-        let exact = evaluate(EXERCISE, penalties, &theta, EXERCISE.examples(&widen(&x)));
+        let exact = evaluate(EXERCISE, penalties, &theta, columns(EXERCISE, &widen(&x)));
         for (cost, gradient) in [
             (exact.cost, exact.gradient),
             by_kernel(EXERCISE, penalties, &theta, &x),
@@ -178,7 +185,7 @@ proptest! {
 
     #[test]
     fn kernel_matches_ndarray_at_any_size((shape, penalties, theta, x) in problem()) {
-        let exact = evaluate(shape, penalties, &theta, shape.examples(&widen(&x)));
+        let exact = evaluate(shape, penalties, &theta, columns(shape, &widen(&x)));
         let mut shard = Shard::new(shape, &x);
         let (_, cost, gradient) = kernel::evaluate(&mut shard, penalties, &theta);
         prop_assert!(relative_error(&[cost.total], &[exact.cost.total]) < 1e-5);
@@ -211,7 +218,7 @@ proptest! {
         });
         let (cost, gradient) = first.merge(second).finish(shape, penalties, &theta, &activity);
 
-        let exact = evaluate(shape, penalties, &theta, shape.examples(&widen(&x)));
+        let exact = evaluate(shape, penalties, &theta, columns(shape, &widen(&x)));
         prop_assert!(relative_error(&[cost.total], &[exact.cost.total]) < 1e-5);
         prop_assert!(relative_error(&gradient, &exact.gradient) < 1e-5);
     }

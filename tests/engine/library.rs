@@ -1,10 +1,8 @@
 //! What the crate names at its top level, used as another program would.
 
-use sparse_autoencoder::data::{Order, Scaling, Tile};
-use sparse_autoencoder::run::ResumeOptions;
 use sparse_autoencoder::{
-    Dataset, Error, Event, Examples, Model, Penalties, SavedRun, Settings, Shape, Source, Training,
-    prepare, train,
+    Dataset, Error, Event, Examples, Model, Order, Penalties, ResumeOptions, SavedRun, Scaling,
+    Settings, Shape, Source, Tile, Training, prepare, train,
 };
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
@@ -75,6 +73,32 @@ fn a_run_goes_on_where_it_was() {
         .unwrap();
     let first = Training::resume(&run, &other).unwrap().next().unwrap();
     assert_eq!(first.unwrap().event, Event::Change);
+}
+
+#[test]
+fn a_model_remembers_its_examples_until_it_takes_a_step_on_others() {
+    let run = short_run(&prepared(patches(300)));
+    let other = run
+        .resume(&source_of(patches(200)), ResumeOptions::default())
+        .unwrap();
+    let fingerprint_after = |event| {
+        let mut training = Training::resume(&run, &other).unwrap();
+        assert!(training.any(|point| point.unwrap().event == event));
+        training.into_run().fingerprint
+    };
+    assert_eq!(fingerprint_after(Event::Change), run.fingerprint);
+    assert_eq!(fingerprint_after(Event::Step), Some(other.data.fingerprint));
+}
+
+#[test]
+fn training_ends_after_an_error() {
+    let mut run = short_run(&prepared(patches(20)));
+    run.model.theta.fill(1e200);
+    let resumed = run
+        .resume(&source_of(patches(20)), ResumeOptions::default())
+        .unwrap();
+    let results: Vec<_> = Training::resume(&run, &resumed).unwrap().take(9).collect();
+    assert_eq!(results.iter().filter(|result| result.is_err()).count(), 1);
 }
 
 #[test]
@@ -150,6 +174,37 @@ fn wrong_sizes_are_errors() {
         ..Settings::default()
     };
     assert_refused(prepare(&source_of(patches(20)), &tiny), "patch must be");
+
+    let wide = Model::random(
+        Shape {
+            visible: 1,
+            hidden: 1000,
+            ..EXERCISE
+        },
+        1,
+    )
+    .unwrap();
+    let many = Examples::new(1, vec![0.5; 600_000]).unwrap();
+    assert_refused(wide.trace(&many, DEFAULTS), "the limit is 2 GB");
+
+    // What could not be saved is refused before the work.
+    assert_refused(Training::new(&data, &tiny), "patch must be");
+    let mut training = Training::new(&data, &Settings::default()).unwrap();
+    assert_refused(
+        training.set_penalties(Penalties {
+            beta: 50.0,
+            ..DEFAULTS
+        }),
+        "beta must be",
+    );
+    let misshapen = Dataset {
+        tile: Tile::new(4, 4, 1, Order::Rows),
+        ..data
+    };
+    assert_refused(
+        Training::new(&misshapen, &Settings::default()),
+        "does not fit",
+    );
 }
 
 #[cfg(all(feature = "files", not(target_arch = "wasm32")))]
@@ -182,6 +237,20 @@ fn a_run_on_a_photograph_is_saved_and_loaded_whole() {
         refusal,
         "data/scenes/otters.jpg: this is not a saved model."
     );
+}
+
+#[cfg(all(feature = "files", not(target_arch = "wasm32")))]
+#[test]
+fn a_run_knows_its_files_in_another_order() {
+    let files = [
+        "data/scenes/otters.jpg",
+        "tests/fixtures/cases/inputs/photo.JPG",
+    ];
+    let settings = Settings::default();
+    let run = short_run(&prepare(&Source::open(files).unwrap(), &settings).unwrap());
+    let source = Source::open_for(&run, files.iter().rev()).unwrap();
+    let resumed = run.resume(&source, ResumeOptions::default()).unwrap();
+    assert_eq!(resumed.is_own_data, Some(true));
 }
 
 #[cfg(all(feature = "files", not(target_arch = "wasm32")))]

@@ -1,9 +1,10 @@
 use rand::seq::IndexedRandom;
 use sparse_autoencoder::Examples;
+use sparse_autoencoder::Optimizer;
 use sparse_autoencoder::kernel::Shard;
 use sparse_autoencoder::model::{Decoder, Penalties, Shape};
 use sparse_autoencoder::random::{Stream, generator};
-use sparse_autoencoder::trainer::{Event, Optimizer, Progress, Trainer};
+use sparse_autoencoder::trainer::{Event, Progress, Trainer};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 

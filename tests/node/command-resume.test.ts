@@ -59,6 +59,15 @@ describe("a model of the user's own data", () => {
     expect(stderr).toContain("not the examples that the model was last trained on");
   });
 
+  test("remembers that data until it takes a step on other data", async () => {
+    const isOwnAfter = async (evaluations: string) => {
+      await train("--from", "own.npz", "--max-evaluations", evaluations, "--out", "copy.mat");
+      const args = ["train", input("photo.JPG"), "--from", "copy.mat", "--max-evaluations", "0"];
+      return !(await runCommand(args, folder)).stderr.includes("not the examples");
+    };
+    expect([await isOwnAfter("0"), await isOwnAfter("8")]).toEqual([true, false]);
+  });
+
   test("goes on with its own data in place", async () => {
     const { status, stderr } = await goOn(input("photo.JPG"), "--beta", "5", "--out", "own.npz");
     expect(status).toBe(0);

@@ -126,6 +126,11 @@ test.each([
   await expect(prepare(source, { ...natural, ...change })).rejects.toThrow(reason);
 });
 
+test("a picture is not reduced to nothing", async () => {
+  const reduced = preparePicture(picture(50, 50), { ...natural, resolution: 0 });
+  await expect(reduced).rejects.toThrow("resolution must be");
+});
+
 describe("the bundled data gives the cost of the lossless originals", () => {
   test.each([
     ["natural", 0.42, 150],

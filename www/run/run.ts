@@ -1,5 +1,6 @@
 /** One run as the page knows it. It outlives its worker, so it can be saved or taken up again. */
 
+import { savedRun } from "../../lib/saved-run.ts";
 import { differ, penaltiesOf } from "../../lib/settings.ts";
 import type { Checkpoint, HistoryPoint, SavedRun, Settings } from "../../lib/types.ts";
 import type { SourceHandle } from "../shared/source-handle.ts";
@@ -12,6 +13,8 @@ export interface Origin {
   opened?: boolean;
   /** From the browser's storage. */
   stored?: { id: string; revision: string };
+  /** What it goes on from, if that was trained on other data. */
+  elsewhere?: SavedRun;
   /** Time spent on it before. */
   seconds?: number;
   converged?: boolean;
@@ -49,8 +52,9 @@ export class Run {
   }
 
   static from(request: RunRequest, { data, history, first, ...rest }: Opened): Run {
-    const { source, origin = {} } = request;
-    const setup = { ...rest, data: { ...data, source }, inherited: "saved" in request };
+    const saved = "saved" in request ? request.saved : undefined;
+    const setup = { ...rest, data: { ...data, source: request.source }, inherited: !!saved };
+    const origin = { ...request.origin, elsewhere: rest.isOwnData === false ? saved : undefined };
     return new Run(setup, new Timeline(history), origin, data.settings, first);
   }
 
@@ -68,7 +72,8 @@ export class Run {
   /** Another run on the same examples: from a point of this one, or with no past. */
   successor(from: HistoryPoint | undefined, settings: Settings, first: Batch): Run {
     const timeline = from ? this.timeline.until(from) : new Timeline();
-    const origin = from ? { opened: this.origin.opened, seconds: this.seconds } : {};
+    const { opened, elsewhere } = this.origin;
+    const origin = from ? { opened, elsewhere, seconds: this.seconds } : {};
     return new Run(this.setup, timeline, origin, settings, first);
   }
 
@@ -90,11 +95,10 @@ export class Run {
 
   /** The run up to `checkpoint`, as a model file or the browser saves it. */
   saved(checkpoint: Checkpoint = this.latest): SavedRun {
-    const { tile, preparation, fingerprint, provenance } = this.setup.data;
     const { model, point } = checkpoint;
     const timeline = checkpoint === this.latest ? this.timeline : this.timeline.until(point);
     const [settings, history] = [{ ...this.settings, ...penaltiesOf(point) }, [...timeline.points]];
-    return { model, settings, tile, preparation, history, fingerprint, provenance };
+    return savedRun({ model, settings, history }, this.setup.data, this.origin.elsewhere);
   }
 }
 
