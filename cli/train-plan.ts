@@ -62,8 +62,11 @@ async function goOn(run: SavedRun, source: Source, flags: TrainFlags): Promise<P
       throw new Error(`--${name} ${flags[name]} does not fit the model, which has ${model[name]}.`);
     }
   }
-  const options = { changes: givenSettings(flags), useSourceTile: flags.order !== undefined };
-  const { data, settings, isOwnData } = await resume(run, source, options);
+  const { data, settings, isOwnData } = await resume(run, source, {
+    changes: givenSettings(flags),
+    useSourceTile: flags.order !== undefined,
+    useSourceScaling: flags.scaling !== undefined,
+  });
   if (data.verbatim && data.preparation.zca) {
     note("These examples have been through the model's ZCA already, so they are used as they are.");
   }

@@ -10,7 +10,7 @@ export function savedRun(
 ): SavedRun {
   // A model that has only been evaluated on these examples still remembers its own.
   const isUntrained = elsewhere?.history.at(-1)?.iteration === history.at(-1)?.iteration;
-  const { fingerprint, provenance } = elsewhere && isUntrained ? elsewhere : data;
-  const { tile, preparation } = data;
+  const { tile, fingerprint, provenance } = elsewhere && isUntrained ? elsewhere : data;
+  const { preparation } = data;
   return { model, settings, tile, preparation, history, fingerprint, provenance };
 }

@@ -1,6 +1,6 @@
 //! Training on one thread, as an iterator over the points of the cost curve.
 
-use crate::data::{Fingerprint, Provenance};
+use crate::data::{Fingerprint, Provenance, Tile};
 use crate::kernel::Shard;
 use crate::run::Resumed;
 use crate::trainer::{Event, HistoryPoint, Progress, Trainer};
@@ -19,7 +19,7 @@ pub struct Training {
     /// Its model is that of the start, until `into_run`.
     run: SavedRun,
     /// Of the examples. A resumed run remembers its former ones until it has taken a step.
-    trained_on: (Option<Fingerprint>, Option<Provenance>),
+    trained_on: (Tile, Option<Fingerprint>, Option<Provenance>),
     has_failed: bool,
 }
 
@@ -43,7 +43,7 @@ impl Training {
                 provenance: data.provenance.clone(),
             },
             trainer,
-            trained_on: (Some(data.fingerprint), data.provenance.clone()),
+            trained_on: (data.tile, Some(data.fingerprint), data.provenance.clone()),
             has_failed: false,
         })
     }
@@ -54,7 +54,7 @@ impl Training {
         (training.trainer).restart(run.model.theta.clone(), &run.history)?;
         training.run.history.clone_from(&run.history);
         if resumed.is_own_data == Some(false) {
-            training.run.fingerprint = run.fingerprint;
+            (training.run.tile, training.run.fingerprint) = (run.tile, run.fingerprint);
             training.run.provenance.clone_from(&run.provenance);
         }
         Ok(training)
@@ -83,7 +83,7 @@ impl Training {
 
     fn record(&mut self, point: HistoryPoint) {
         if point.event == Event::Step {
-            (self.run.fingerprint, self.run.provenance) = self.trained_on.clone();
+            (self.run.tile, self.run.fingerprint, self.run.provenance) = self.trained_on.clone();
         }
         // A start after earlier points only repeats the last of them.
         if point.event != Event::Start || self.run.history.is_empty() {

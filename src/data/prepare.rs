@@ -139,7 +139,7 @@ fn draw(
 
 impl Source {
     /// Patches are normalised, unless a ZCA follows.
-    fn scaling(&self, zca: bool) -> Scaling {
+    pub(crate) fn scaling(&self, zca: bool) -> Scaling {
         match self {
             Self::Examples { scaling, .. } => *scaling,
             Self::Images { .. } if zca => Scaling::Unit,

@@ -99,11 +99,18 @@ impl Choices {
         Ok(Self::deserialize(json!(words)).expect("the table allows what the fields hold"))
     }
 
-    /// These choices, and those of `earlier` where there are none.
+    /// These choices, and those of `earlier` where there are none. What held for one array, or
+    /// one kind of content, says nothing of another.
     pub(super) fn or(&self, earlier: &BTreeMap<String, String>) -> Result<Self> {
         let mut words = BTreeMap::<_, Option<_>>::deserialize(json!(self)).expect("words");
-        for (name, value) in earlier {
-            (words.entry(name.clone()).or_default()).get_or_insert(value.clone());
+        for (name, ..) in TABLE {
+            let Some(value) = earlier.get(name) else {
+                continue;
+            };
+            let chosen = (words.entry(name.into()).or_default()).get_or_insert(value.clone());
+            if chosen != value && ["variable", "content"].contains(&name) {
+                break;
+            }
         }
         Self::from_words(words)
     }

@@ -9,7 +9,7 @@ use crate::data::{Dataset, Examples, Fingerprint, PrepareOptions, Source, prepar
 use crate::error::{Result, ensure};
 use crate::settings::NamedSettings;
 use crate::trainer::is_same_error;
-use crate::{Settings, Whitening};
+use crate::{Scaling, Settings, Whitening};
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
@@ -17,8 +17,12 @@ pub struct ResumeOptions {
     /// Settings to change. The model keeps its own `hidden` and `decoder`.
     #[tsify(type = "Partial<Settings>")]
     pub changes: NamedSettings,
-    /// Draws the filters as the source draws its examples, and not as the model's were drawn.
-    pub use_source_tile: bool,
+    /// Whether to draw the filters as the source draws its examples, and not as the model's were
+    /// drawn. By default that is so on other data than its own.
+    #[tsify(type = "boolean")]
+    pub use_source_tile: Option<bool>,
+    /// Scales the examples as the source says, even if they are the model's training matrix.
+    pub use_source_scaling: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -36,7 +40,10 @@ impl SavedRun {
     pub fn resume(&self, source: &Source, options: ResumeOptions) -> Result<Resumed> {
         let before = self.settings_for(source.visible());
         let mut named = before.named();
-        named.extend(options.changes.into_iter().filter(|(_, to)| !to.is_null()));
+        for (name, to) in options.changes.into_iter().filter(|(_, to)| !to.is_null()) {
+            let was = named.insert(name.clone(), to);
+            ensure!(was.is_some(), "There is no setting named {name:?}.");
+        }
         let settings = Settings {
             hidden: self.model.hidden,
             decoder: self.model.decoder,
@@ -51,7 +58,8 @@ impl SavedRun {
         let steps = |of: Settings| (of.whitening, of.patch, of.channels, of.resolution);
         let lacks_zca = settings.whitening == Whitening::Zca && self.preparation.zca.is_none();
         let reuses = steps(settings) == steps(before) && !lacks_zca;
-        let verbatim = reuses && self.is_training_matrix(source)?;
+        let rescales = options.use_source_scaling && source.scaling(false) != Scaling::Unit;
+        let verbatim = reuses && !rescales && self.is_training_matrix(source)?;
         let preparation = match verbatim {
             true => Some(self.preparation.clone()),
             false => self.preparation.suited_to(source).filter(|_| reuses),
@@ -63,8 +71,10 @@ impl SavedRun {
         };
         let mut data = prepare_with(source, &settings, how)?;
 
-        // A model that has been trained knows better than a file's format which way up it is.
-        let knows_tile = !self.history.is_empty() && !options.use_source_tile;
+        // A model knows better than a file's format which way up its own examples are.
+        let is_own_data = self.was_trained_on(&data.examples)?;
+        let uses_source_tile = options.use_source_tile.unwrap_or(is_own_data != Some(true));
+        let knows_tile = !self.history.is_empty() && !uses_source_tile;
         if knows_tile || source.visible().is_none() {
             data.tile = self.tile;
         }
@@ -72,7 +82,7 @@ impl SavedRun {
             data.provenance.clone_from(&self.provenance);
         }
         Ok(Resumed {
-            is_own_data: self.was_trained_on(&data.examples)?,
+            is_own_data,
             data,
             settings,
         })

@@ -194,6 +194,38 @@ test("a model and its training matrix give the same filters, and save as the sam
   }
 });
 
+test("another decision about a training matrix leaves the filters the right way round", async () => {
+  const first = (await browser.open(QUICK)).page;
+  await openFiles(first, STACK);
+  const expected = await converged(first);
+  const page = await elsewhere([await save(first, "save-npz"), await save(first, "save-data")]);
+  const menu = await page.$("#decision-scaling");
+  await menu.selectOption("unit");
+  await menu.waitForElementState("hidden");
+  expect(await result(page)).toEqual(expected);
+});
+
+test("a model of other data leaves the loaded examples as they were read", async () => {
+  const modelOf = async (data) => {
+    const { page } = await browser.open(QUICK);
+    await openFiles(page, data);
+    await converged(page);
+    return save(page, "save-npz");
+  };
+  const { page } = await browser.open(QUICK);
+  await openFiles(page, await upload([100, 72], noise));
+  await converged(page);
+  const shown = async () => [await page.textContent("#reading"), await picture(page, "samples")];
+  const before = await shown();
+
+  expect(await openFiles(page, await modelOf(STACK))).toMatch(/not trained on/);
+  expect(await shown()).toEqual(before);
+  // Turned round, the matrix would have this model's size.
+  expect(await openFiles(page, await modelOf(await upload([300, 100], noise)))).toMatch(/bundled/);
+  await page.getByRole("button", { name: "Go back" }).click();
+  await expect.poll(shown).toEqual(before);
+});
+
 test("a model knows its photographs in another order", async () => {
   const [one, other] = ["photo.JPG", "microscope-12bit.tif"].map((name) => ({
     name,

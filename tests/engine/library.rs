@@ -187,6 +187,16 @@ fn wrong_sizes_are_errors() {
     let many = Examples::new(1, vec![0.5; 600_000]).unwrap();
     assert_refused(wide.trace(&many, DEFAULTS), "the limit is 2 GB");
 
+    let changes = [("betta".into(), 1.into())].into_iter().collect();
+    let misspelt = ResumeOptions {
+        changes,
+        ..ResumeOptions::default()
+    };
+    assert_refused(
+        short_run(&data).resume(&source_of(patches(20)), misspelt),
+        "betta",
+    );
+
     // What could not be saved is refused before the work.
     assert_refused(Training::new(&data, &tiny), "patch must be");
     let mut training = Training::new(&data, &Settings::default()).unwrap();

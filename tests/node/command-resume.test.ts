@@ -100,6 +100,22 @@ describe("a model remembers its data", () => {
     await expectRestored("both.npz", saved, ...photographs.slice(1), photographs[0]);
   });
 
+  test("but does not read another array of the same file in that way", async () => {
+    await python(`pixels = np.random.default_rng(1).integers(0, 256, (300, 64), dtype=np.uint8)
+np.savez("two.npz", train=np.hstack([pixels.T / 255] * 2), test=pixels)`);
+    const saved = await train("two.npz", ...SMALL, "--out", "of-two.npz");
+    const { cost } = await evaluate("two.npz", "--from", "of-two.npz", "--variable", "test");
+    expect(cost / saved.cost).toBeCloseTo(1, 5);
+  });
+
+  test("but scales its training matrix if it is told to", async () => {
+    await train(input("patches.npy"), ...OUTPUTS, "scaled.npz");
+    await python('np.save("small.npy", np.load("x.npy") / 255)');
+    const expected = await evaluate("small.npy", "--from", "scaled.npz");
+    const { cost } = await evaluate("x.npy", "--from", "scaled.npz", "--scaling", "bytes");
+    expect(cost / expected.cost).toBeCloseTo(1, 5);
+  });
+
   test("with the decisions that were changed", async () => {
     const choices = ["--scaling", "normalise", "--axis", "first", "--order", "columns"];
     const saved = await train(input("patches.npy"), ...choices, ...OUTPUTS, "read.npz");

@@ -1,9 +1,8 @@
 /** For a worker: finding examples for a model from a file, which does not hold its own. */
 
-import { resume } from "../../lib/prepare.ts";
 import type { SavedRun } from "../../lib/types.ts";
 import { loadEngine } from "../../lib/wasm.ts";
-import { loadSource } from "../shared/load-data.ts";
+import { loadSource, resumeOn } from "../shared/load-data.ts";
 import type { SourceHandle } from "../shared/source-handle.ts";
 import { DIGIT_PIXELS } from "./suited-settings.ts";
 
@@ -14,14 +13,16 @@ import { DIGIT_PIXELS } from "./suited-settings.ts";
 export async function chooseSource(run: SavedRun, sources: SourceHandle[]): Promise<number> {
   const engine = await loadEngine();
   const [first, second] = sources.filter((source) => engine.fits(run, visibleOf(source)));
-  const isOwn = async (source: SourceHandle) =>
-    (await resume(run, await loadSource(source))).isOwnData;
   const givesWay =
     second &&
     first.origin === "user" &&
-    (await isOwn(first)) === false &&
-    (await isOwn(second).catch(() => false));
+    (await isOwnData(run, first)) === false &&
+    (await isOwnData(run, second).catch(() => false));
   return sources.indexOf(givesWay ? second : first);
+}
+
+export async function isOwnData(run: SavedRun, source: SourceHandle): Promise<boolean | null> {
+  return (await resumeOn(run, source, await loadSource(source))).isOwnData;
 }
 
 /** The size of a source's ready-made examples. Images have none. */

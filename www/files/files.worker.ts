@@ -13,7 +13,7 @@ import type { TrainingData } from "../run/messages.ts";
 import { loadDataset, packSource } from "../shared/load-data.ts";
 import { randomId } from "../shared/random-id.ts";
 import type { UserSource } from "../shared/source-handle.ts";
-import { chooseSource } from "./choose-source.ts";
+import { chooseSource, isOwnData } from "./choose-source.ts";
 import { thumbnailsOf } from "./thumbnails.ts";
 
 function inputOf(file: File): FileInput {
@@ -36,10 +36,10 @@ async function read(
   );
   if ("checked" in reading) return reading;
   const { data, run, theta, notes } = reading;
-  // What a model has settled must hold when the user changes another decision.
-  const choices = (run ?? options.run)?.provenance
-    ? data?.source.provenance?.choices
-    : options.choices;
+  // What a model has settled must hold when these files are read again without it.
+  const [now, then] = [data?.source.provenance, run ? undefined : options.run?.provenance];
+  const areOwn = then?.files.some((file) => now?.files.includes(file));
+  const choices = areOwn ? now?.choices : options.choices;
   const source: UserSource | null = data && {
     origin: "user",
     id: randomId(),
@@ -66,6 +66,7 @@ const api = {
   read,
   runFromTheta,
   chooseSource,
+  isOwnData,
   check: (file: File) => checkWorkspace(inputOf(file)),
   testProblem,
   model: async (...run: Parameters<typeof writeRun>) => new Blob([await writeRun(...run)]),

@@ -104,7 +104,7 @@ export class Intake {
     );
   }
 
-  /** The user's data, then the bundled. Files that the model would read otherwise are read again. */
+  /** The user's data, then the bundled. Files that are the model's own if read otherwise are read so. */
   async #sourcesFor(run: SavedRun, { worker, say }: Job): Promise<SourceHandle[]> {
     const presets = [run.settings.preset, "natural"] as const;
     const bundled = presets.map((preset) => ({ origin: "preset", preset }) as const);
@@ -121,7 +121,9 @@ export class Intake {
       packed.visible !== packed.count;
     if (files.length === 0 || !(wereOtherwise || fitsTurned)) return [loaded, ...bundled];
     const again = await worker.read(files, { run }, proxy(say));
-    const source = ("source" in again && again.source) || loaded;
+    const source = "source" in again && again.source;
+    const isOwn = source && (await worker.isOwnData(run, source).catch(() => false));
+    if (!isOwn) return [loaded, ...bundled];
     source.reading.files = files;
     return [source, ...bundled];
   }
@@ -152,8 +154,8 @@ export class Intake {
   ): Promise<void> {
     const { session } = this;
     const changes = source.origin === "preset" ? { preset: source.preset } : {};
-    const how = { changes, useSourceTile: "order" in job.choices, paused: true };
-    if (!(await session.open({ source, saved, ...how, origin: { opened: true } }))) return;
+    const request = { source, saved, changes, paused: true, origin: { opened: true } };
+    if (!(await session.open(request))) return;
 
     const { run, checkpoint } = session;
     const isOwnData = run?.setup.isOwnData;

@@ -10,7 +10,6 @@ import type {
   Settings,
   Source,
 } from "../../lib/types.ts";
-import type { ResumeOptions } from "../../lib/wasm/engine.js";
 import type { SourceHandle } from "../shared/source-handle.ts";
 
 /** The examples in training. They stay in the workers: `loadDataset` makes them again. */
@@ -24,7 +23,7 @@ export interface TrainingData extends Omit<Dataset, "values"> {
 /** A fresh run, from `theta` or else the seed's random start, or a saved one of any format version. */
 export type OpenRequest = { source: SourceHandle } & (
   | { settings: Settings; theta?: Float64Array }
-  | ({ saved: SavedRun; version?: number } & ResumeOptions)
+  | { saved: SavedRun; version?: number; changes?: Partial<Settings> }
 );
 
 export interface Opened {

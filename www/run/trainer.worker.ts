@@ -3,14 +3,14 @@
 import { transfer } from "comlink";
 import { drawFilters } from "../../lib/filters.ts";
 import { initialTheta } from "../../lib/model.ts";
-import { prepare, resume } from "../../lib/prepare.ts";
+import { prepare } from "../../lib/prepare.ts";
 import { drawTiles } from "../../lib/tiles.ts";
 import { Training } from "../../lib/training.ts";
 import type { Checkpoint, Source } from "../../lib/types.ts";
 import { TABLES } from "../../lib/wasm/tables.ts";
 import { loadEngine } from "../../lib/wasm.ts";
 import { serve } from "../../lib/worker/server.ts";
-import { exampleTile, loadSource } from "../shared/load-data.ts";
+import { exampleTile, loadSource, resumeOn } from "../shared/load-data.ts";
 import type { AdvanceRequest, Batch, DrawnCheckpoint, Opened, OpenRequest } from "./messages.ts";
 
 /** A batch ends with the first step after this many milliseconds, so that it makes the next frame… */
@@ -43,7 +43,8 @@ async function begin(request: OpenRequest, source: Source) {
     return { data: await prepare(source, settings), settings, isOwnData: null, theta, history: [] };
   }
   const run = (await loadEngine()).migrate(request.saved, request.version ?? TABLES.formatVersion);
-  return { ...(await resume(run, source, request)), theta: run.model.theta, history: run.history };
+  const resumed = await resumeOn(run, request.source, source, request.changes);
+  return { ...resumed, theta: run.model.theta, history: run.history };
 }
 
 async function advance({ settings, points, restart }: AdvanceRequest): Promise<Batch> {

@@ -1,8 +1,8 @@
 /** For workers: from a handle to the source, and to the examples in training. */
 
-import { prepare } from "../../lib/prepare.ts";
+import { prepare, resume } from "../../lib/prepare.ts";
 import { loadPresetSource } from "../../lib/presets.ts";
-import type { Dataset, Source, Tile } from "../../lib/types.ts";
+import type { Dataset, SavedRun, Settings, Source, Tile } from "../../lib/types.ts";
 import type { TrainingData } from "../run/messages.ts";
 import type { PackedSource, SourceHandle } from "./source-handle.ts";
 
@@ -21,6 +21,21 @@ export async function loadSource(handle: SourceHandle): Promise<Source> {
     pixels: await fromBlob(image.pixels),
   }));
   return { ...packed, images: await Promise.all(images) };
+}
+
+/** What the user has chosen about these files outranks what the model remembers. */
+export function resumeOn(
+  run: SavedRun,
+  handle: SourceHandle,
+  source: Source,
+  changes: Partial<Settings> = {},
+) {
+  const { order, scaling } = handle.origin === "user" ? handle.reading.choices : {};
+  return resume(run, source, {
+    changes,
+    useSourceTile: order && true,
+    useSourceScaling: !!scaling,
+  });
 }
 
 /** What fixes a set of examples. */
