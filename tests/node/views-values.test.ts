@@ -247,6 +247,15 @@ describe("a photograph that is black above row 40 and white from there on", () =
   });
 });
 
+test.each([4, 32])("the pad keeps a drawing of side %i, whatever the image size", async (patch) => {
+  const changes = { patch, resolution: 32, whitening: "none", examples: 100 };
+  const settings = { ...presetSettings("natural"), ...changes };
+  const data = await inspect(await loadPresetSource("natural"), settings);
+  const shades = Float32Array.from({ length: patch ** 2 }, (_, at) => +(at % patch >= patch / 2));
+  const { values } = await prepareDrawing(data, shades);
+  expect([...values].map((value) => +(value > 0.5))).toEqual([...shades]);
+});
+
 test("a digit drawn on the pad is the example that training would have made of it", async () => {
   const settings = { ...presetSettings("digits"), examples: 100 };
   const data = await inspect(await loadPresetSource("digits"), settings);

@@ -3,6 +3,7 @@
 import { median } from "d3-array";
 import { sliceExamples } from "../../../lib/model.ts";
 import { applyPreparation, preparePicture } from "../../../lib/prepare.ts";
+import { settingNamed } from "../../../lib/settings.ts";
 import type { Examples, Picture, Source } from "../../../lib/types.ts";
 import { loadEngine } from "../../../lib/wasm.ts";
 import { clamp } from "../../shared/clamp.ts";
@@ -45,7 +46,7 @@ async function cutFromSurroundings({ settings, dataset }: InspectedData, shades:
     return shades[(channel * side + inside(x)) * side + inside(y)];
   });
   const drawn: Picture = { name: "", width: size, height: size, channels, pixels, whitened: false };
-  const whole = { ...settings, resolution: size };
+  const whole = { ...settings, resolution: settingNamed("resolution").max };
   const prepared = await preparePicture(drawn, whole, dataset.preparation);
   const { patches } = (await loadEngine()).cutGrid(prepared, side, margin);
   return sliceExamples(patches, (patches.count - 1) / 2).values;
