@@ -1,6 +1,6 @@
-/** A run in progress, as a model file or the browser saves it. */
+/** What a saved run remembers of its data. */
 
-import type { Dataset, SavedRun } from "./types.ts";
+import type { Dataset, Provenance, SavedRun } from "./types.ts";
 
 /** `elsewhere` is the run that this one goes on from, if that was trained on other data. */
 export function savedRun(
@@ -13,4 +13,9 @@ export function savedRun(
   const { tile, fingerprint, provenance } = elsewhere && isUntrained ? elsewhere : data;
   const { preparation } = data;
   return { model, settings, tile, preparation, history, fingerprint, provenance };
+}
+
+/** Whether any of the files that gave a source is one of the run's own. */
+export function hasOwnFiles(run: SavedRun | undefined, source: Provenance | undefined): boolean {
+  return !!run?.provenance?.files.some((file) => source?.files.includes(file));
 }

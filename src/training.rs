@@ -1,6 +1,5 @@
 //! Training on one thread, as an iterator over the points of the cost curve.
 
-use crate::data::{Fingerprint, Provenance, Tile};
 use crate::kernel::Shard;
 use crate::run::Resumed;
 use crate::trainer::{Event, HistoryPoint, Progress, Trainer};
@@ -18,8 +17,8 @@ pub struct Training {
     shard: Shard,
     /// Its model is that of the start, until `into_run`.
     run: SavedRun,
-    /// Of the examples. A resumed run remembers its former ones until it has taken a step.
-    trained_on: (Tile, Option<Fingerprint>, Option<Provenance>),
+    /// What it goes on from, while that was trained on other data and has taken no step here.
+    elsewhere: Option<SavedRun>,
     has_failed: bool,
 }
 
@@ -43,7 +42,7 @@ impl Training {
                 provenance: data.provenance.clone(),
             },
             trainer,
-            trained_on: (data.tile, Some(data.fingerprint), data.provenance.clone()),
+            elsewhere: None,
             has_failed: false,
         })
     }
@@ -53,10 +52,7 @@ impl Training {
         let mut training = Self::new(&resumed.data, &resumed.settings)?;
         (training.trainer).restart(run.model.theta.clone(), &run.history)?;
         training.run.history.clone_from(&run.history);
-        if resumed.is_own_data == Some(false) {
-            (training.run.tile, training.run.fingerprint) = (run.tile, run.fingerprint);
-            training.run.provenance.clone_from(&run.provenance);
-        }
+        training.elsewhere = (resumed.is_own_data == Some(false)).then(|| run.clone());
         Ok(training)
     }
 
@@ -78,12 +74,17 @@ impl Training {
 
     pub fn into_run(self) -> SavedRun {
         let model = self.model();
-        SavedRun { model, ..self.run }
+        let mut run = SavedRun { model, ..self.run };
+        if let Some(own) = self.elsewhere {
+            (run.tile, run.fingerprint, run.provenance) =
+                (own.tile, own.fingerprint, own.provenance);
+        }
+        run
     }
 
     fn record(&mut self, point: HistoryPoint) {
         if point.event == Event::Step {
-            (self.run.tile, self.run.fingerprint, self.run.provenance) = self.trained_on.clone();
+            self.elsewhere = None;
         }
         // A start after earlier points only repeats the last of them.
         if point.event != Event::Start || self.run.history.is_empty() {

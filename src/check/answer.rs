@@ -1,8 +1,8 @@
 //! The learner's gradient, cut into blocks.
 
-use super::packing::Packing;
 use super::reading::Reading;
 use super::workspace::{SavedGradient, Workspace, unroll};
+use crate::intake::Packing;
 use crate::model::Block;
 
 enum Values {

@@ -5,10 +5,10 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::answer::Gradient;
-use super::packing::Packing;
 use super::rounding::{Rounding, relative_error};
 use super::workspace::find;
 use crate::formats::Variable;
+use crate::intake::Packing;
 use crate::model::cost::Evaluation;
 use crate::model::{Block, Shape};
 

@@ -1,6 +1,6 @@
 //! The choices that someone makes in writing the cost function. A mistake changes some of them.
 
-use super::packing::Packing;
+use crate::intake::Packing;
 use crate::model::{Decoder, Penalties};
 
 /// What stands for ρ̂ in the sparsity term.

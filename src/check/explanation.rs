@@ -5,11 +5,11 @@ use super::cost_replica::CostReplica;
 use super::draft::Draft;
 use super::gradient_replica::GradientReplica;
 use super::mistakes::Mistake;
-use super::packing::Packing;
 use super::reading::Reading;
 use super::rounding::Rounding;
 use super::search::{Made, fitting_sets, ids, ways_of};
 use super::workspace::Workspace;
+use crate::intake::Packing;
 use crate::model::Block;
 use crate::model::cost::forward;
 

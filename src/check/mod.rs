@@ -12,7 +12,6 @@ mod draft;
 mod explanation;
 mod gradient_replica;
 mod mistakes;
-mod packing;
 mod patch_notes;
 mod problem;
 mod reading;

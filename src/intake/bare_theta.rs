@@ -5,6 +5,7 @@ use tsify::Tsify;
 
 use super::decision::Decision;
 use super::names;
+use super::packing::Packing;
 use crate::data::zca::Zca;
 use crate::data::{Order, Preparation, Scaling, Tile, square};
 use crate::error::{Result, ensure, error};
@@ -171,7 +172,7 @@ impl BareTheta {
         .ok_or_else(|| error!("A θ of {length} does not fit a {visible} → {hidden} network."))?;
         let mut model = Model::new(shape, self.values.clone())?;
         if self.layout_for(shape) == Order::Rows {
-            model.theta = shape.theta_from_rows(&self.values);
+            model.theta = from_rows(&self.values, shape);
         }
         let settings = tile.cut_by(Settings { hidden, ..settings });
         settings.check()?;
@@ -193,13 +194,17 @@ impl BareTheta {
     /// Ours, unless the weights plainly say that NumPy's `reshape` unrolled them.
     fn layout_for(&self, shape: Shape) -> Order {
         self.layout.unwrap_or_else(|| {
-            let if_rows = symmetry(&shape.theta_from_rows(&self.values), shape);
+            let if_rows = symmetry(&from_rows(&self.values, shape), shape);
             match if_rows > symmetry(&self.values, shape) + TRAINED {
                 true => Order::Rows,
                 false => Order::Columns,
             }
         })
     }
+}
+
+fn from_rows(theta: &[f64], shape: Shape) -> Vec<f64> {
+    Packing::standard(Order::Rows).unpack(theta, shape)
 }
 
 /// The cosine between W1 and W2ᵀ. Training makes a unit write back much what it looks for, so this
@@ -231,7 +236,7 @@ fn named_theta(file: &Arrays) -> Result<Found> {
     }
     // Keras keeps each matrix transposed, which is the same as unrolling it by rows.
     if w1.shape().first() != Some(&shape.hidden) {
-        theta = shape.theta_from_rows(&theta);
+        theta = from_rows(&theta, shape);
     }
     Ok(Some((theta, Some(shape))))
 }

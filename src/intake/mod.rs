@@ -16,6 +16,7 @@ mod images;
 mod labels;
 mod matrix;
 pub mod names;
+mod packing;
 mod photograph;
 mod range;
 mod stack;
@@ -27,6 +28,7 @@ pub use bare_theta::BareTheta;
 pub use combine::{DataReading, Reading, combine};
 pub use decision::{Choices, Content, Decision, End, Labels, Whitened};
 pub use file::{FileContents, Hints};
+pub(crate) use packing::Packing;
 pub use photograph::read_photograph;
 
 use crate::error::{Result, error};

@@ -146,19 +146,6 @@ impl Shape {
         }
     }
 
-    /// θ in our layout, from one whose matrices are unrolled row by row.
-    #[cfg(feature = "files")]
-    pub(crate) fn theta_from_rows(self, rows: &[f64]) -> Vec<f64> {
-        let matrix = |block: Block| {
-            ArrayView2::from_shape(block.size(self), &rows[block.range(self)]).expect("a block")
-        };
-        let mut theta = rows.to_vec();
-        let mut blocks = self.split_mut(&mut theta);
-        blocks.w1.assign(&matrix(Block::W1));
-        blocks.w2.assign(&matrix(Block::W2));
-        theta
-    }
-
     /// The v×m matrix x over values that hold one example after another.
     ///
     /// Panics unless `values` holds whole examples.

@@ -6,6 +6,7 @@ import { readOrCheck, runFromTheta } from "../../lib/files/read.ts";
 import type { FileInput, ReadOptions } from "../../lib/files/types.ts";
 import { writeMatrix, writePng, writeRun } from "../../lib/files/write.ts";
 import { filtersPicture } from "../../lib/filters.ts";
+import { hasOwnFiles } from "../../lib/saved-run.ts";
 import type { Checkpoint } from "../../lib/types.ts";
 import { loadFiles } from "../../lib/wasm.ts";
 import { serve } from "../../lib/worker/server.ts";
@@ -37,9 +38,9 @@ async function read(
   if ("checked" in reading) return reading;
   const { data, run, theta, notes } = reading;
   // What a model has settled must hold when these files are read again without it.
-  const [now, then] = [data?.source.provenance, run ? undefined : options.run?.provenance];
-  const areOwn = then?.files.some((file) => now?.files.includes(file));
-  const choices = areOwn ? now?.choices : options.choices;
+  const provenance = data?.source.provenance;
+  const isSettled = !run && hasOwnFiles(options.run, provenance);
+  const choices = isSettled ? provenance?.choices : options.choices;
   const source: UserSource | null = data && {
     origin: "user",
     id: randomId(),

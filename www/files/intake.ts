@@ -4,6 +4,7 @@ import { proxy } from "comlink";
 import type { Checked } from "../../lib/files/read.ts";
 import type { BareTheta, Choices } from "../../lib/files/types.ts";
 import { messageOf } from "../../lib/format.ts";
+import { hasOwnFiles } from "../../lib/saved-run.ts";
 import { presetFitting, presetSettings } from "../../lib/settings.ts";
 import type { SavedRun } from "../../lib/types.ts";
 import type { Session } from "../run/session.ts";
@@ -113,8 +114,7 @@ export class Intake {
 
     const { packed, reading } = loaded;
     const [{ files }, now, then] = [reading, packed.provenance, run.provenance];
-    const areOwn = then?.files.some((file) => now?.files.includes(file));
-    const wereOtherwise = areOwn && JSON.stringify(now) !== JSON.stringify(then);
+    const wereOtherwise = hasOwnFiles(run, now) && JSON.stringify(now) !== JSON.stringify(then);
     const fitsTurned =
       packed.kind === "examples" &&
       packed.count === run.model.visible &&
@@ -125,7 +125,7 @@ export class Intake {
     const isOwn = source && (await worker.isOwnData(run, source).catch(() => false));
     if (!isOwn) return [loaded, ...bundled];
     source.reading.files = files;
-    return [source, ...bundled];
+    return [source];
   }
 
   #wait(saved: SavedRun): void {

@@ -27,12 +27,10 @@ export type State = SettledState | Opening;
 /** As `#status` shows it. */
 export type Status = "loading" | "training" | "paused" | "converged" | "error";
 
-export type Problem = {
-  error: unknown;
-} /** A run could not be opened. With no `retry`, the one before it goes on. */ & (
-  | { kind: "refused"; retry?: () => void }
+export type Problem =
+  /** A run could not be opened. With no `retry`, the one before it goes on. */
+  | { kind: "refused"; error: unknown; retry?: () => void }
   /** The worker was lost, and a new one takes over. */
-  | { kind: "recovering"; iteration: number }
+  | { kind: "recovering"; error: unknown; iteration: number }
   /** Training has stopped until `retry` is called. */
-  | { kind: "stopped"; iteration: number; retry: () => void }
-);
+  | { kind: "stopped"; error: unknown; iteration: number; retry: () => void };
