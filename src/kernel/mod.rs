@@ -6,9 +6,10 @@
 //! 1. [`Shard::encode`] computes a2, and [`Activity`] turns its sums into ρ̂.
 //! 2. [`Shard::backpropagate`] does the rest, and [`Sums`] turns its sums into cost and gradient.
 
+mod block_products;
 mod lanes;
 mod limits;
-mod products;
+mod product;
 mod rows;
 mod shard;
 mod sums;
@@ -17,6 +18,7 @@ mod weights;
 
 #[cfg(feature = "bench")]
 pub use lanes::multiply_add;
+pub use product::product;
 pub use shard::Shard;
 pub use sums::{Activity, Sums};
 

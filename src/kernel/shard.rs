@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::block_products::OuterSum;
 use super::lanes::{BLOCK, Row, ZERO_ROW, activate, numbers, numbers_mut};
-use super::products::OuterSum;
 use super::rows;
 use super::sums::{Activity, Sums};
 use super::weights::Weights;

@@ -2,7 +2,7 @@
 
 use ndarray::{ArrayView1, ArrayView2};
 
-use super::products::{PIXEL_TILE, Strips, UNIT_TILE};
+use super::block_products::{PIXEL_TILE, Strips, UNIT_TILE};
 use crate::model::Shape;
 
 /// Smaller weights change no f32 sum, and decay would carry them on into slow subnormal numbers.
