@@ -1,5 +1,6 @@
 /** From the paths on a command line to the files that the library reads. */
 
+import { closeSync, openSync, readSync } from "node:fs";
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { FileInput } from "../lib/files/types.ts";
@@ -21,7 +22,8 @@ export async function fileInputs(paths: string[]): Promise<FileInput[]> {
 async function collect(path: string, above: string[]): Promise<FileInput[]> {
   const stats = await stat(path);
   if (stats.isFile()) {
-    return [{ name: path, size: stats.size, bytes: () => readFile(path).catch(inWords) }];
+    const bytes = () => readFile(path).catch(inWords);
+    return [{ name: path, size: stats.size, bytes, read: (...piece) => readPiece(path, ...piece) }];
   }
   if (!stats.isDirectory()) throw new Error("it is neither a file nor a folder");
   // A link may lead back to a folder above it.
@@ -35,6 +37,19 @@ async function collect(path: string, above: string[]): Promise<FileInput[]> {
     found.push(await collect(child, [...above, real]).catch(stray));
   }
   return found.flat();
+}
+
+/** The file is open only meanwhile, since a folder may hold more than may be open at once. */
+function readPiece(path: string, buffer: Uint8Array, position: number): number {
+  let file: number | undefined;
+  try {
+    file = openSync(path, "r");
+    return readSync(file, buffer, { position });
+  } catch (cause) {
+    return inWords(cause);
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
 }
 
 function inWords(cause: unknown): never {

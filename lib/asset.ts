@@ -22,10 +22,16 @@ export async function readAsset(url: URL, name: string): Promise<Uint8Array<Arra
 
 /** Large files ship gzipped, under a name that no server marks as encoded: few hosts compress them. */
 export async function readGzippedAsset(url: URL, name: string): Promise<ArrayBuffer> {
-  const gzipped = new Blob([await readAsset(url, name)]).stream();
-  return new Response(gzipped.pipeThrough(new DecompressionStream("gzip")))
-    .arrayBuffer()
-    .catch((cause) => {
-      throw new Error(`The download of ${name} was damaged: try again.`, { cause });
-    });
+  return gunzip(await readAsset(url, name), url).catch((cause) => {
+    throw new Error(`The download of ${name} was damaged: try again.`, { cause });
+  });
+}
+
+async function gunzip(bytes: Uint8Array<ArrayBuffer>, { protocol }: URL): Promise<ArrayBuffer> {
+  // Node takes longer to load its streams and `Response` than most commands take to run.
+  if (protocol === "file:") {
+    return new Uint8Array(process.getBuiltinModule("node:zlib").gunzipSync(bytes)).buffer;
+  }
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).arrayBuffer();
 }

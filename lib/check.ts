@@ -1,7 +1,7 @@
 /** Checks a learner's own cost and gradient from a saved workspace. Their code is never run. */
 
 import { adviceOnCode } from "./check-wording.ts";
-import { aboutFile, bytesOf, withFiles } from "./files/module.ts";
+import { aboutFile, openFile, withFiles } from "./files/module.ts";
 import type { FileInput, ModelFormat } from "./files/types.ts";
 import type { CheckReport, FileContents } from "./wasm/files.js";
 
@@ -12,9 +12,9 @@ export type Checked = { name: string } & ({ report: CheckReport } | { refusal: s
 
 /** Throws, with the reason, if the workspace cannot be checked. */
 export async function checkWorkspace(input: FileInput): Promise<CheckReport> {
-  const bytes = await bytesOf(input);
+  const { parse } = await openFile(input);
   return withFiles(input.name, (files) => {
-    const file = new files.ParsedFile(bytes);
+    const file = parse(files);
     const advice = !file.isWorkspace && adviceOnCode(input.name);
     if (!advice) return file.check();
     file.free();

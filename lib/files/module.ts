@@ -1,6 +1,7 @@
 /** Getting a file's bytes, and calling the files module, which may trap in a reader that is not ours. */
 
 import { messageOf } from "../format.ts";
+import type { ParsedFile } from "../wasm/files.js";
 import { TABLES } from "../wasm/tables.ts";
 import { type Files, loadFiles } from "../wasm.ts";
 import { asBytes, checkInput } from "./input.ts";
@@ -38,16 +39,56 @@ export function aboutFile(name: string, clause: string): string {
   return `${name}: ${clause.replace(/\.$/, "")}.`;
 }
 
-export async function bytesOf(input: FileInput): Promise<Uint8Array> {
+/** A file whose bytes are at hand, or can be fetched without waiting. */
+export interface OpenFile {
+  /** Call it within `withFiles`. */
+  parse(files: Files): ParsedFile;
+  bytes(): Promise<Uint8Array>;
+}
+
+export async function openFile(input: FileInput): Promise<OpenFile> {
   checkInput(input);
-  if (input.size > TABLES.maxFileBytes) {
+  const { name, size, read } = input;
+  if (size > TABLES.maxFileBytes) {
     const limit = `${TABLES.maxFileBytes >> 20} MiB`;
-    throw new Error(aboutFile(input.name, `the file is larger than the limit of ${limit}`));
+    throw new Error(aboutFile(name, `the file is larger than the limit of ${limit}`));
   }
-  try {
-    return asBytes(await input.bytes());
-  } catch (cause) {
-    const reason = messageOf(cause);
-    throw new Error(aboutFile(input.name, `the file could not be read (${reason})`), { cause });
-  }
+  const whole = async () => {
+    try {
+      return asBytes(await input.bytes());
+    } catch (cause) {
+      throw new Error(aboutFile(name, unreadable(cause)), { cause });
+    }
+  };
+  if (read) return { parse: (files) => parse(files, size, read.bind(input)), bytes: whole };
+  const bytes = await whole();
+  const copy: ReadPiece = (buffer, position) => {
+    const piece = bytes.subarray(position, position + buffer.length);
+    buffer.set(piece);
+    return piece.length;
+  };
+  return { parse: (files) => parse(files, bytes.length, copy), bytes: async () => bytes };
+}
+
+type ReadPiece = NonNullable<FileInput["read"]>;
+
+/** An exception must not pass through the module, so a failure ends the file and is thrown after. */
+function parse(files: Files, size: number, readPiece: ReadPiece): ParsedFile {
+  let failure: Error | undefined;
+  const read: ReadPiece = (buffer, position) => {
+    try {
+      return failure ? 0 : readPiece(buffer, position);
+    } catch (cause) {
+      failure = new Error(unreadable(cause), { cause });
+      return 0;
+    }
+  };
+  const parsed = new files.ParsedFile({ size, read });
+  if (!failure) return parsed;
+  parsed.free();
+  throw failure;
+}
+
+function unreadable(cause: unknown): string {
+  return `the file could not be read (${messageOf(cause)})`;
 }

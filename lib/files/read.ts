@@ -7,7 +7,7 @@ import type { FileContents, Hints, ParsedFile } from "../wasm/files.js";
 import { TABLES } from "../wasm/tables.ts";
 import { type Files, filesNow, loadFiles } from "../wasm.ts";
 import { checkInputs } from "./input.ts";
-import { aboutFile, bytesOf, withFiles } from "./module.ts";
+import { aboutFile, openFile, withFiles } from "./module.ts";
 import type { BareTheta, FileInput, Reading, ReadOptions } from "./types.ts";
 
 /** Over all the files of one reading, after photographs are reduced: 1.2 GB. */
@@ -80,11 +80,11 @@ async function readFile(
       return { checked: { name, report: file.check() } };
     });
   try {
-    const bytes = await bytesOf(input);
-    const contents = await parse((files) => new files.ParsedFile(bytes));
-    if ("checked" in contents || !contents.isForeign) return contents;
+    const file = await openFile(input);
+    const contents = await parse(file.parse);
+    if ("checked" in contents || !contents.isForeign || !decodeImage) return contents;
 
-    const decoded = await decodeImage?.(bytes, TABLES.shorterSide).catch((cause) => {
+    const decoded = await decodeImage(await file.bytes(), TABLES.shorterSide).catch((cause) => {
       throw new Error(aboutFile(name, messageOf(cause)), { cause });
     });
     if (!decoded) return contents;

@@ -20,6 +20,11 @@ export interface FileInput {
   /** In bytes. It is checked against the limit before `bytes` is called. */
   size: number;
   bytes(): Promise<Uint8Array>;
+  /**
+   * Fills `buffer` from `position` on, as far as it can, and gives the number of bytes. With this a
+   * large array or table is read a piece at a time, and never held whole.
+   */
+  read?(buffer: Uint8Array, position: number): number;
 }
 
 /** Pixels as a canvas holds them: row by row, four bytes each. */

@@ -1,5 +1,7 @@
 //! Reading, writing and checking files, and the tables that the build copies into TypeScript.
 
+use std::io::{self, Read};
+
 use serde::Serialize;
 use serde_wasm_bindgen::from_value;
 use tsify::{Ts, Tsify};
@@ -47,6 +49,31 @@ pub fn tables() -> Result<Ts<Tables>> {
     })
 }
 
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(
+        typescript_type = "{ size: number; read(buffer: Uint8Array, position: number): number }"
+    )]
+    pub type OpenFile;
+
+    #[wasm_bindgen(method, getter)]
+    fn size(this: &OpenFile) -> usize;
+
+    #[wasm_bindgen(method)]
+    fn read(this: &OpenFile, buffer: &mut [u8], position: usize) -> usize;
+}
+
+/// A file, and the position that has been reached in it.
+struct Cursor<'a>(&'a OpenFile, usize);
+
+impl Read for Cursor<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.0.read(buffer, self.1).min(buffer.len());
+        self.1 += length;
+        Ok(length)
+    }
+}
+
 /// A file that has been parsed, once. `contents` or `check` takes it, and frees it.
 #[wasm_bindgen]
 pub struct ParsedFile(formats::File);
@@ -54,8 +81,8 @@ pub struct ParsedFile(formats::File);
 #[wasm_bindgen]
 impl ParsedFile {
     #[wasm_bindgen(constructor)]
-    pub fn new(bytes: &[u8]) -> ParsedFile {
-        Self(formats::File::parse(bytes))
+    pub fn new(file: &OpenFile) -> Result<ParsedFile> {
+        Ok(Self(formats::File::read(Cursor(file, 0), file.size())?))
     }
 
     /// Takes the pixels that a browser decoded from the file with this checksum.

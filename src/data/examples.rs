@@ -53,6 +53,28 @@ impl Examples {
         })
     }
 
+    /// Takes the examples along the first axis of `values`, of which there is at least one.
+    #[cfg(feature = "files")]
+    pub(crate) fn copy_of<D: ndarray::Dimension>(
+        values: ndarray::ArrayView<f32, D>,
+    ) -> Result<Self> {
+        let count = values.shape()[0];
+        let mut copy = Self::zeros(values.len() / count, count)?;
+        let mut filled = 0;
+        for block in values.axis_chunks_iter(ndarray::Axis(0), BLOCK_EXAMPLES) {
+            let in_order = || {
+                super::picture::in_rows(block.view())
+                    .into_raw_vec_and_offset()
+                    .0
+                    .into()
+            };
+            let block = block.as_slice().map_or_else(in_order, Cow::Borrowed);
+            copy.values.set(filled, &block);
+            filled += block.len();
+        }
+        Ok(copy)
+    }
+
     pub(crate) fn check_size(&self) -> Result<()> {
         let (length, visible, count) = (self.values.len(), self.visible, self.count);
         ensure!(

@@ -10,6 +10,7 @@ pub mod patches;
 pub mod picture;
 mod preparation;
 mod prepare;
+pub mod range;
 mod source;
 pub mod spectrum;
 pub mod steepness;

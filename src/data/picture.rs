@@ -1,11 +1,12 @@
 //! A picture, and changing its colour and size.
 
 use jpeg_decoder::{Decoder, Error};
-use ndarray::{Array, Array2, Array3, ArrayView2, Axis, Dimension, Zip};
+use ndarray::{Array, Array2, Array3, ArrayView, ArrayView2, Axis, Dimension, Zip};
 use resize::px::Gray;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::range::Range;
 use crate::Floats;
 use crate::error::ensure;
 
@@ -52,16 +53,21 @@ impl Picture {
 }
 
 /// The values with the last index running fastest. Most arrays are so already, and are not copied.
-pub(crate) fn into_rows<D: Dimension>(values: Array<f32, D>) -> Vec<f32> {
+pub(crate) fn into_rows<T: Copy + Default, D: Dimension>(mut values: Array<T, D>) -> Vec<T> {
     if !values.is_standard_layout() {
-        let mut rows = Vec::with_capacity(values.len());
-        values.iter().for_each(|&value| rows.push(value));
-        return rows;
+        values = in_rows(values.view());
     }
     let length = values.len();
     let (mut rows, start) = values.into_raw_vec_and_offset();
     rows.drain(..start.unwrap_or(0));
     rows.truncate(length);
+    rows
+}
+
+/// A copy with the last index running fastest. It is far quicker than `as_standard_layout`.
+pub(crate) fn in_rows<T: Copy + Default, D: Dimension>(values: ArrayView<T, D>) -> Array<T, D> {
+    let mut rows = Array::from_elem(values.raw_dim(), T::default());
+    rows.assign(&values);
     rows
 }
 
@@ -117,16 +123,16 @@ pub fn fit_within(picture: Array3<f32>, resolution: usize) -> Array3<f32> {
 
 /// Resamples one channel with a Lanczos filter. Panics if a side is zero.
 fn reduce(plane: ArrayView2<f32>, height: usize, width: usize) -> Array2<f32> {
-    let source: Vec<Gray<f32>> = plane.iter().map(|&value| Gray::new(value)).collect();
+    let source = plane.as_standard_layout().mapv(Gray::new);
+    let source = source.as_slice().expect("a standard layout");
     let mut target = vec![Gray::new(0.0); height * width];
     let (pixel, filter) = (resize::Pixel::GrayF32, resize::Type::Lanczos3);
     resize::new(plane.ncols(), plane.nrows(), width, height, pixel, filter)
-        .and_then(|mut resizer| resizer.resize(&source, &mut target))
+        .and_then(|mut resizer| resizer.resize(source, &mut target))
         .expect("no side is zero");
 
     // The filter rings at edges, and its rounding would give a flat picture some contrast.
-    let low = plane.fold(f32::INFINITY, |low, &value| low.min(value));
-    let high = plane.fold(low, |high, &value| high.max(value));
+    let Range { low, high, .. } = Range::of(plane);
     Array2::from_shape_fn((height, width), |(y, x)| {
         target[y * width + x].value().max(low).min(high)
     })

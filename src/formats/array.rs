@@ -1,10 +1,12 @@
 //! What the array formats are read into.
 
-use ndarray::{ArrayD, ShapeBuilder};
+use ndarray::{ArrayD, ArrayView, CowArray, IxDyn, Shape, ShapeBuilder};
 
-use crate::data::Order;
+use crate::data::{Order, picture::into_rows};
 use crate::error::{Result, ensure, error};
 use crate::text::first_not_finite;
+
+const COUNT_IS_CHECKED: &str = "every reader checks the count";
 
 /// How precisely a file stored its numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +22,30 @@ pub struct Variable {
     pub name: String,
     pub values: ArrayD<f64>,
     pub precision: Precision,
+}
+
+impl Variable {
+    /// Its values in this order, each as the bytes that `convert` makes of it.
+    pub(super) fn to_bytes<const N: usize>(
+        &self,
+        order: Order,
+        convert: impl Fn(f64) -> [u8; N],
+    ) -> Vec<u8> {
+        let values = match order {
+            Order::Rows => self.values.view(),
+            Order::Columns => self.values.t(),
+        };
+        let mut groups = ArrayD::from_elem(values.raw_dim(), [0; N]);
+        groups.zip_mut_with(&values, |group, &value| *group = convert(value));
+        groups.into_raw_vec_and_offset().0.into_flattened()
+    }
+}
+
+/// The bytes to reserve for a file of these, so that it is not copied as it grows.
+pub(super) fn room_for(variables: &[Variable]) -> usize {
+    const FOR_NAMES_AND_TEXTS: usize = 1 << 16;
+    let numbers: usize = variables.iter().map(|one| one.values.len()).sum();
+    numbers * size_of::<f64>() + FOR_NAMES_AND_TEXTS
 }
 
 /// A named line of text.
@@ -62,8 +88,26 @@ impl StoredArray {
         self.shape.iter().filter(|&&side| side > 1).count()
     }
 
-    pub fn to_singles(&self) -> ArrayD<f32> {
-        self.convert(|value| value as f32)
+    pub fn singles(&self) -> CowArray<'_, f32, IxDyn> {
+        match &self.numbers {
+            Numbers::Singles(values) => {
+                let view = ArrayView::from_shape(self.laid_out(), values);
+                view.expect(COUNT_IS_CHECKED).into()
+            }
+            _ => self.convert(|value| value as f32).into(),
+        }
+    }
+
+    pub fn into_variable(self) -> Variable {
+        let shape = self.laid_out();
+        match self.numbers {
+            Numbers::Doubles(values) => Variable {
+                name: self.name,
+                values: ArrayD::from_shape_vec(shape, values).expect(COUNT_IS_CHECKED),
+                precision: self.precision,
+            },
+            _ => self.to_variable(),
+        }
     }
 
     pub fn to_variable(&self) -> Variable {
@@ -80,8 +124,11 @@ impl StoredArray {
             Numbers::Singles(values) => values.iter().map(|&value| to(value.into())).collect(),
             Numbers::Doubles(values) => values.iter().map(|&value| to(value)).collect(),
         };
-        let shape = self.shape.clone().set_f(self.layout == Order::Columns);
-        ArrayD::from_shape_vec(shape, values).expect("every reader checks the count")
+        ArrayD::from_shape_vec(self.laid_out(), values).expect(COUNT_IS_CHECKED)
+    }
+
+    fn laid_out(&self) -> Shape<IxDyn> {
+        self.shape.clone().set_f(self.layout == Order::Columns)
     }
 }
 
@@ -122,7 +169,7 @@ impl Arrays {
         let array = self
             .named(name)
             .ok_or_else(|| error!("{name} is missing"))?;
-        let values: Vec<f64> = array.to_variable().values.t().iter().copied().collect();
+        let values = into_rows(array.to_variable().values.reversed_axes());
         let name = if name.is_empty() { "the array" } else { name };
         match first_not_finite(&values) {
             Some((at, value)) => Err(error!("entry {} of {name} is {value}", at + 1)),

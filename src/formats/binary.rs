@@ -1,5 +1,10 @@
 //! Numbers as binary formats store them.
 
+use std::io::Read;
+
+use half::f16;
+
+use super::stream::Stream;
 use super::{Error, Precision, Result, array::Numbers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,22 +47,21 @@ impl Element {
         }
     }
 
-    /// The first `count` numbers in `bytes`.
-    pub fn decode(self, bytes: &[u8], count: usize, endian: Endian) -> Result<Numbers> {
+    /// The next `count` numbers.
+    pub fn decode(self, from: &mut Stream, count: usize, endian: Endian) -> Result<Numbers> {
         use Numbers::{Bytes, Doubles, Singles};
-        let bytes = bytes.get(..count * self.size()).ok_or(Error::Incomplete)?;
         Ok(match self {
-            Self::U8 => Bytes(bytes.to_vec()),
-            Self::I8 => Singles(endian.map(bytes, |b| i8::from_le_bytes(b).into())),
-            Self::U16 => Singles(endian.map(bytes, |b| u16::from_le_bytes(b).into())),
-            Self::I16 => Singles(endian.map(bytes, |b| i16::from_le_bytes(b).into())),
-            Self::F16 => Singles(endian.map(bytes, |b| half::f16::from_le_bytes(b).into())),
-            Self::F32 => Singles(endian.map(bytes, f32::from_le_bytes)),
-            Self::U32 => Doubles(endian.map(bytes, |b| u32::from_le_bytes(b).into())),
-            Self::I32 => Doubles(endian.map(bytes, |b| i32::from_le_bytes(b).into())),
-            Self::U64 => Doubles(endian.map(bytes, |b| u64::from_le_bytes(b) as f64)),
-            Self::I64 => Doubles(endian.map(bytes, |b| i64::from_le_bytes(b) as f64)),
-            Self::F64 => Doubles(endian.map(bytes, f64::from_le_bytes)),
+            Self::U8 => Bytes(from.next_bytes(count)?),
+            Self::I8 => Singles(endian.read(from, count, |b| i8::from_le_bytes(b).into())?),
+            Self::U16 => Singles(endian.read(from, count, |b| u16::from_le_bytes(b).into())?),
+            Self::I16 => Singles(endian.read(from, count, |b| i16::from_le_bytes(b).into())?),
+            Self::F16 => Singles(endian.read(from, count, |b| f16::from_le_bytes(b).into())?),
+            Self::F32 => Singles(endian.read(from, count, f32::from_le_bytes)?),
+            Self::U32 => Doubles(endian.read(from, count, |b| u32::from_le_bytes(b).into())?),
+            Self::I32 => Doubles(endian.read(from, count, |b| i32::from_le_bytes(b).into())?),
+            Self::U64 => Doubles(endian.read(from, count, |b| u64::from_le_bytes(b) as f64)?),
+            Self::I64 => Doubles(endian.read(from, count, |b| i64::from_le_bytes(b) as f64)?),
+            Self::F64 => Doubles(endian.read(from, count, f64::from_le_bytes)?),
         })
     }
 }
@@ -69,11 +73,29 @@ impl Endian {
         groups.map(|&group| convert(self.little(group))).collect()
     }
 
-    /// Takes a 32-bit word off the front of `bytes`.
-    pub fn take_word(self, bytes: &mut &[u8]) -> Result<u32> {
-        let (&word, rest) = bytes.split_first_chunk().ok_or(Error::Incomplete)?;
-        *bytes = rest;
-        Ok(u32::from_le_bytes(self.little(word)))
+    /// The same for the next `count` groups of a stream.
+    pub fn read<const N: usize, T>(
+        self,
+        from: &mut Stream,
+        count: usize,
+        convert: impl Fn([u8; N]) -> T,
+    ) -> Result<Vec<T>> {
+        const AT_ONCE: usize = 4096;
+        let mut values = Vec::with_capacity(count.min(from.expected_bytes / N));
+        let mut groups = vec![[0; N]; count.min(AT_ONCE)];
+        while values.len() < count {
+            groups.truncate(count - values.len());
+            from.read_exact(groups.as_flattened_mut())?;
+            if self == Self::Big {
+                groups.iter_mut().for_each(|group| group.reverse());
+            }
+            values.extend(groups.iter().map(|&group| convert(group)));
+        }
+        Ok(values)
+    }
+
+    pub fn read_word(self, from: &mut Stream) -> Result<u32> {
+        Ok(self.read(from, 1, u32::from_le_bytes)?[0])
     }
 
     fn little<const N: usize>(self, mut group: [u8; N]) -> [u8; N] {

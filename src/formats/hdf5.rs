@@ -7,14 +7,15 @@ use super::{
     array::Numbers,
     binary::{Element, Endian},
     budget::Budget,
+    stream::Stream,
 };
 
-pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
+pub(super) fn read(bytes: Vec<u8>, budget: &mut Budget) -> Result<Arrays> {
     let mut found = match bytes.starts_with(b"MATLAB") {
         true => Arrays::from_matlab(),
         false => Arrays::default(),
     };
-    let file = File::from_bytes(bytes.to_vec())?;
+    let file = File::from_bytes(bytes)?;
     for (name, dataset) in file.root().iter_datasets()? {
         if let Some(cause) = obstacle(&dataset) {
             return Err(Error::Invalid(format!(
@@ -23,7 +24,7 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
         }
         read_dataset(&mut found, name, &dataset, budget)?;
     }
-    if found.arrays.is_empty() && is_from_octave(bytes) {
+    if found.arrays.is_empty() && is_from_octave(file.as_bytes()) {
         return Err(Error::Unsupported(
             "this is Octave's own kind of HDF5, so save it again with save -v7",
         ));
@@ -116,7 +117,11 @@ fn read_dataset(
                     name,
                     shape: vec![1, 1],
                     layout: found.order,
-                    numbers: Element::F64.decode(&dataset.read_raw()?, 1, Endian::Little)?,
+                    numbers: Element::F64.decode(
+                        &mut Stream::of(&dataset.read_raw()?),
+                        1,
+                        Endian::Little,
+                    )?,
                     precision: Precision::Double,
                 });
             }
@@ -153,7 +158,9 @@ fn read_dataset(
         return Ok(());
     }
     let numbers = match (raw, dtype) {
-        (Some((element, endian)), _) => element.decode(&dataset.read_raw()?, count, endian)?,
+        (Some((element, endian)), _) => {
+            element.decode(&mut Stream::of(&dataset.read_raw()?), count, endian)?
+        }
         (_, U8) => Numbers::Bytes(exactly(count, dataset.read_u8()?)?),
         (_, F32 | I8 | I16 | U16) => Numbers::Singles(exactly(count, dataset.read_f32()?)?),
         _ => Numbers::Doubles(exactly(count, dataset.read_f64()?)?),

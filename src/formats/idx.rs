@@ -2,8 +2,9 @@
 
 use super::{
     Arrays, Error, Order, Result, StoredArray,
-    binary::{Element, Endian, take},
+    binary::{Element, Endian},
     budget::Budget,
+    stream::Stream,
 };
 
 fn header(bytes: &[u8]) -> Option<(Element, u8)> {
@@ -26,13 +27,14 @@ pub(super) fn recognises(bytes: &[u8]) -> bool {
     header(bytes).is_some()
 }
 
-pub(super) fn read(mut bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
-    let (element, axes) = header(take(&mut bytes, 4)?).ok_or(Error::Unknown)?;
-    let lengths = take(&mut bytes, 4 * usize::from(axes))?;
-    let shape = Endian::Big.map(lengths, |word| u32::from_le_bytes(word) as usize);
+pub(super) fn read(stream: &mut Stream, budget: &mut Budget) -> Result<Arrays> {
+    let (element, axes) = header(&stream.next_bytes(4)?).ok_or(Error::Unknown)?;
+    let shape = Endian::Big.read(stream, axes.into(), |word| {
+        u32::from_le_bytes(word) as usize
+    })?;
     let array = StoredArray {
         name: String::new(),
-        numbers: element.decode(bytes, budget.array(&shape)?, Endian::Big)?,
+        numbers: element.decode(stream, budget.array(&shape)?, Endian::Big)?,
         shape,
         layout: Order::Rows,
         precision: element.precision(),

@@ -2,15 +2,16 @@
 
 use super::{
     Arrays, Error, Order, Precision, Result, StoredArray, Text, Variable,
-    binary::{Element, Endian, take},
+    binary::{Element, Endian},
     budget::Budget,
+    stream::Stream,
 };
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 
-pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
+pub(super) fn read(stream: &mut Stream, budget: &mut Budget) -> Result<Arrays> {
     let mut found = Arrays::default();
-    read_into(&mut found, String::new(), bytes, budget)?;
+    read_into(&mut found, String::new(), stream, budget)?;
     if found.arrays.is_empty() {
         return Err(Error::Unsupported(
             "the array does not hold plain real numbers, so save it again after .astype(float)",
@@ -23,10 +24,10 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
 pub(super) fn read_into(
     found: &mut Arrays,
     name: String,
-    mut bytes: &[u8],
+    stream: &mut Stream,
     budget: &mut Budget,
 ) -> Result<()> {
-    let header = take_header(&mut bytes)?;
+    let header = read_header(stream)?;
     let Some(quoted) = field(&header, "descr")?.strip_prefix(['\'', '"']) else {
         return Ok(());
     };
@@ -40,7 +41,7 @@ pub(super) fn read_into(
     if let Some(element) = element(code) {
         found.arrays.push(StoredArray {
             name,
-            numbers: element.decode(bytes, budget.array(&shape)?, endian)?,
+            numbers: element.decode(stream, budget.array(&shape)?, endian)?,
             shape,
             layout: match field(&header, "fortran_order")?.starts_with("True") {
                 true => Order::Columns,
@@ -49,7 +50,9 @@ pub(super) fn read_into(
             precision: element.precision(),
         });
     } else if code.starts_with('U') && shape.iter().all(|&side| side == 1) {
-        let characters = endian.map(bytes, |word| char::from_u32(u32::from_le_bytes(word)));
+        let characters = endian.map(&stream.rest()?, |word| {
+            char::from_u32(u32::from_le_bytes(word))
+        });
         let value = characters
             .into_iter()
             .flatten()
@@ -65,13 +68,13 @@ fn bad_header() -> Error {
 }
 
 /// The Python dictionary that describes the array.
-fn take_header(bytes: &mut &[u8]) -> Result<String> {
-    let length = match take(bytes, MAGIC.len() + 2)?.strip_prefix(MAGIC) {
-        Some([1, _]) => Endian::Little.map(take(bytes, 2)?, u16::from_le_bytes)[0].into(),
-        Some([2 | 3, _]) => Endian::Little.take_word(bytes)?,
+fn read_header(stream: &mut Stream) -> Result<String> {
+    let length = match stream.next_bytes(MAGIC.len() + 2)?.strip_prefix(MAGIC) {
+        Some([1, _]) => Endian::Little.read(stream, 1, u16::from_le_bytes)?[0].into(),
+        Some([2 | 3, _]) => Endian::Little.read_word(stream)?,
         _ => return Err(bad_header()),
     };
-    Ok(String::from_utf8_lossy(take(bytes, length as usize)?).into_owned())
+    Ok(String::from_utf8_lossy(&stream.next_bytes(length as usize)?).into_owned())
 }
 
 /// The header from the start of `key`'s value onwards.
@@ -115,19 +118,19 @@ pub fn matrix_header(rows: usize, columns: usize) -> Vec<u8> {
 }
 
 pub(super) fn write_variable(variable: &Variable) -> Vec<u8> {
-    let start = |code| header(code, variable.values.shape(), Order::Rows).into_iter();
-    let values = variable.values.iter();
-    match variable.precision {
-        Precision::Integer => start("<i8")
-            .chain(values.flat_map(|&x| (x as i64).to_le_bytes()))
-            .collect(),
-        Precision::Single => start("<f4")
-            .chain(values.flat_map(|&x| (x as f32).to_le_bytes()))
-            .collect(),
-        Precision::Double => start("<f8")
-            .chain(values.flat_map(|x| x.to_le_bytes()))
-            .collect(),
-    }
+    let order = Order::Rows;
+    let (code, values) = match variable.precision {
+        Precision::Integer => (
+            "<i8",
+            variable.to_bytes(order, |x| (x as i64).to_le_bytes()),
+        ),
+        Precision::Single => (
+            "<f4",
+            variable.to_bytes(order, |x| (x as f32).to_le_bytes()),
+        ),
+        Precision::Double => ("<f8", variable.to_bytes(order, f64::to_le_bytes)),
+    };
+    [header(code, variable.values.shape(), order), values].concat()
 }
 
 pub(super) fn write_text(text: &str) -> Vec<u8> {

@@ -5,7 +5,9 @@ use std::io::{Read, Write};
 use flate2::bufread::DeflateDecoder;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveWriter};
 
-use super::{Arrays, Error, Result, Text, Variable, budget::Budget, npy};
+use super::{
+    Arrays, Error, Result, Text, Variable, array::room_for, budget::Budget, npy, stream::Stream,
+};
 
 pub(super) const MAGIC: &[u8] = b"PK\x03\x04";
 
@@ -34,16 +36,11 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
                 ));
             }
         };
-        let mut member = Vec::with_capacity(size);
-        entry
-            .verifying_reader(packed.take(size as u64))
-            .read_to_end(&mut member)?;
-        npy::read_into(
-            &mut found,
-            String::from_utf8_lossy(name).into(),
-            &member,
-            budget,
-        )?;
+        let mut member = Stream::new(entry.verifying_reader(packed.take(size as u64)), size);
+        let name = String::from_utf8_lossy(name).into();
+        let outcome = npy::read_into(&mut found, name, &mut member, budget);
+        // Only its end tells whether it was sound.
+        member.skip(usize::MAX).and(outcome)?;
     }
     if !has_npy {
         return Err(Error::Unsupported(
@@ -60,13 +57,14 @@ pub fn write(variables: &[Variable], texts: &[Text]) -> Vec<u8> {
     let arrays = variables
         .iter()
         .map(|array| (&array.name, npy::write_variable(array)));
-    archive(texts.chain(arrays)).expect("writing to memory cannot fail")
+    archive(texts.chain(arrays), room_for(variables)).expect("writing to memory cannot fail")
 }
 
 fn archive<'a>(
     members: impl Iterator<Item = (&'a String, Vec<u8>)>,
+    room: usize,
 ) -> std::result::Result<Vec<u8>, rawzip::Error> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(room);
     let mut archive = ZipArchiveWriter::new(&mut bytes);
     for (name, member) in members {
         let path = format!("{name}.npy");

@@ -8,8 +8,8 @@ use super::{
     budget::Budget,
 };
 
-pub(super) fn recognises(bytes: &[u8]) -> bool {
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]);
+pub(super) fn recognises(head: &[u8]) -> bool {
+    let head = String::from_utf8_lossy(head);
     head.starts_with("# Created by Octave")
         || head.contains("# name: ") && head.contains("# type: ")
 }

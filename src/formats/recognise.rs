@@ -58,6 +58,8 @@ const CAMERA_MARKS: [(usize, &[u8]); 13] = [
     (0, b"FOVb"), // Sigma X3F
 ];
 
+/// No format is told by more of a file than this.
+pub(super) const TELLING_BYTES: usize = 1024;
 const HEAD_BYTES: usize = 512;
 
 pub(super) fn recognise(bytes: &[u8]) -> Result<Format> {

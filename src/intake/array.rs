@@ -1,6 +1,6 @@
 //! What an array's numbers mean: images to cut patches from, or ready-made examples.
 
-use ndarray::{ArrayD, Dimension, Ix2};
+use ndarray::{ArrayViewD, Dimension, Ix2};
 
 use super::context::{Context, not_finite, shape_error};
 use super::decision::{Choices, Decision, place};
@@ -25,8 +25,8 @@ pub fn read_array(
     visible: &[usize],
     rules: Rules,
 ) -> Result<(Source, Vec<Decision>)> {
-    let values = array.to_singles();
-    require_finite(&values)?;
+    let singles = array.singles();
+    require_finite(singles.view())?;
     let mut context = Context {
         name,
         choices,
@@ -35,14 +35,14 @@ pub fn read_array(
         headings: &file.headings,
         decisions: Vec::new(),
     };
-    let values = values.squeeze();
+    let values = singles.view().squeeze();
     let source = match values.shape() {
         sides if sides.contains(&0) => Err(shape_error(array.shape())),
         &[length] if visible.contains(&length) => {
             let row = values.into_shape_with_order((1, length));
             matrix::read(row.expect("as many values"), &mut context)
         }
-        [_] if labels::are_labels(&values) => Err(error!(
+        [_] if labels::are_labels(values.view()) => Err(error!(
             "these are labels, not images, so bring the file of images"
         )),
         [_, _] => matrix::read(
@@ -56,7 +56,7 @@ pub fn read_array(
     Ok((source, context.decisions))
 }
 
-fn require_finite(values: &ArrayD<f32>) -> Result<()> {
+fn require_finite(values: ArrayViewD<f32>) -> Result<()> {
     // Walking with indices is slow, so it is kept for naming the place.
     if values.fold(true, |finite, value| finite & value.is_finite()) {
         return Ok(());

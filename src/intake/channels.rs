@@ -1,8 +1,9 @@
 //! Whether the planes of an array are the channels of a colour picture, and what alpha does to them.
 
-use ndarray::{Array4, ArrayView3, ArrayView4, Axis, s};
+use ndarray::{ArrayView3, ArrayView4, Axis, CowArray, Ix4, s};
 
-use super::{likeness::show_one_scene, range::Range};
+use super::likeness::show_one_scene;
+use crate::data::range::Range;
 
 /// Whether the first three of `planes` are red, green and blue, and not pictures of their own.
 pub(super) fn are_colours(planes: ArrayView3<f32>) -> bool {
@@ -28,9 +29,9 @@ pub(super) fn has_alpha(stack: ArrayView4<f32>) -> bool {
 }
 
 /// Leaves three channels of four. What is transparent is white, as in a picture file.
-pub(super) fn over_white(stack: Array4<f32>) -> Array4<f32> {
+pub(super) fn over_white(stack: ArrayView4<f32>) -> CowArray<f32, Ix4> {
     if stack.dim().1 != 4 {
-        return stack;
+        return stack.into();
     }
     let (mut colours, alpha) = (
         stack.slice(s![.., ..3, .., ..]).to_owned(),
@@ -50,5 +51,5 @@ pub(super) fn over_white(stack: Array4<f32>) -> Array4<f32> {
             };
         });
     }
-    colours
+    colours.into()
 }

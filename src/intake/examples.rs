@@ -1,16 +1,16 @@
 //! Ready-made examples: how they are scaled, and how one is drawn.
 
-use ndarray::{Array, Dimension};
+use ndarray::{ArrayView, Dimension};
 
-use super::{context::Context, range::Range};
+use super::context::Context;
 use crate::data::Scaling::{Bytes, Normalise, Unit};
-use crate::data::picture::into_rows;
+use crate::data::range::Range;
 use crate::data::{Examples, Source, Tile};
 use crate::error::{Result, ensure};
 
 /// Takes the examples along the first axis of `values`.
 pub(super) fn read<D: Dimension>(
-    values: Array<f32, D>,
+    values: ArrayView<f32, D>,
     mut tile: Tile,
     context: &mut Context,
 ) -> Result<Source> {
@@ -28,11 +28,5 @@ pub(super) fn read<D: Dimension>(
         _ => Normalise,
     });
     context.decide("scaling", scaling, &[Unit, Bytes, Normalise])?;
-    let count = values.shape()[0];
-    let examples = Examples {
-        visible: values.len() / count,
-        count,
-        values: into_rows(values).into(),
-    };
-    Ok(Source::examples(examples, scaling, tile))
+    Ok(Source::examples(Examples::copy_of(values)?, scaling, tile))
 }

@@ -1,18 +1,20 @@
 //! Images that came as an array, and whether they are whitened already.
 
-use ndarray::{Array4, ArrayView3, s};
+use ndarray::{ArrayView3, ArrayView4, s};
 
 use super::decision::Whitened::{No, Yes};
-use super::{SHORTER_SIDE, context::Context, range::Range};
+use super::{SHORTER_SIDE, context::Context};
 use crate::Result;
-use crate::data::{Picture, Source, picture::fit_within, steepness::steepness};
+use crate::data::picture::{fit_within, in_rows};
+use crate::data::range::Range;
+use crate::data::{Picture, Source, steepness::steepness};
 
 /// Midway, on a log scale, between the steepest whitened image (4.3) and the flattest photograph (12).
 const STEEPEST_WHITENED: f64 = 7.2;
 const IMAGES_TO_MEASURE: usize = 15;
 
 /// `stack` is indexed by image, channel, row and column.
-pub(super) fn read(mut stack: Array4<f32>, context: &mut Context) -> Result<Source> {
+pub(super) fn read(mut stack: ArrayView4<f32>, context: &mut Context) -> Result<Source> {
     if context.is_transposed()? {
         stack.swap_axes(2, 3);
     }
@@ -30,17 +32,17 @@ pub(super) fn read(mut stack: Array4<f32>, context: &mut Context) -> Result<Sour
         .whitened
         .unwrap_or(if is_flat { Yes } else { No });
     let whitened = context.decide("whitened", whitened, &[Yes, No])? == Yes;
-    if !whitened {
-        let range = Range::of(stack.view());
-        stack.mapv_inplace(|value| range.to_unit(value));
-    }
+    let range = (!whitened).then(|| Range::of(stack));
     let images = stack.outer_iter().enumerate().map(|(at, image)| {
         let name = match stack.dim().0 {
             1 => context.name.into(),
             _ => format!("{} ({})", context.name, at + 1),
         };
-        let planes = fit_within(image.as_standard_layout().into_owned(), SHORTER_SIDE);
-        Picture::from_planes(&name, planes, whitened)
+        let mut planes = in_rows(image);
+        if let Some(range) = range {
+            planes.mapv_inplace(|value| range.to_unit(value));
+        }
+        Picture::from_planes(&name, fit_within(planes, SHORTER_SIDE), whitened)
     });
     Ok(Source::images(images.collect()))
 }

@@ -1,8 +1,11 @@
 //! Index and label columns, which are not pixels.
 
-use ndarray::{ArrayD, ArrayView2};
+use std::cell::LazyCell;
 
-use super::{Labels, range::Range};
+use ndarray::{ArrayView2, ArrayViewD};
+
+use super::Labels;
+use crate::data::range::Range;
 use crate::data::square;
 
 const HEADINGS: [&str; 12] = [
@@ -27,8 +30,8 @@ const MOST_CLASSES: f32 = 100.0;
 const FEWEST_INDEXED_ROWS: usize = 4;
 
 /// Whether a lone vector looks like the labels of some other file.
-pub(super) fn are_labels(values: &ArrayD<f32>) -> bool {
-    values.len() > 1 && Range::of(values.view()).is_whole
+pub(super) fn are_labels(values: ArrayViewD<f32>) -> bool {
+    values.len() > 1 && Range::of(values).is_whole
 }
 
 /// Whether a table's header shows that its columns are pixels, and so that its rows are examples.
@@ -53,7 +56,7 @@ impl Margins {
         let range = |at| Range::of(examples.column(at));
         // The middle of a picture is where its pixels are least likely to be blank.
         let middle = examples.slice(ndarray::s![.., width / 4..width - width / 4]);
-        let pixels = Range::of(middle);
+        let pixels = LazyCell::new(|| Range::of(middle));
         let is_surely_extra = |&at: &usize| {
             let column = examples.column(at);
             let is_named = headings
@@ -64,9 +67,10 @@ impl Margins {
                     .iter()
                     .zip(column[0] as usize % 2..)
                     .all(|(&value, next)| value == next as f32);
-            let stands_out =
-                !pixels.is_whole && pixels.is_unit() && range(at).is_whole && range(at).high > 1.0;
-            is_named || is_index || stands_out
+            let stands_out = || {
+                range(at).is_whole && range(at).high > 1.0 && !pixels.is_whole && pixels.is_unit()
+            };
+            is_named || is_index || stands_out()
         };
         let most = MOST_COLUMNS.min((width - 1) / 2);
         let mut margins = Self {

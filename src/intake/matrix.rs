@@ -1,6 +1,6 @@
 //! An array with two axes: examples along one of them, or a single image.
 
-use ndarray::{Array2, Axis, s};
+use ndarray::{ArrayView2, Axis, s};
 
 use super::context::Context;
 use super::labels::{Margins, names_pixels};
@@ -12,9 +12,9 @@ use crate::data::{Order, Source, Tile, square};
 /// A square matrix up to this size may well be 64 patches of 8×8.
 const LARGEST_SQUARE_OF_EXAMPLES: usize = 64;
 
-pub(super) fn read(matrix: Array2<f32>, context: &mut Context) -> Result<Source> {
+pub(super) fn read(matrix: ArrayView2<f32>, context: &mut Context) -> Result<Source> {
     let (rows, columns) = matrix.dim();
-    let in_rows = Margins::find(matrix.view(), context.headings);
+    let in_rows = Margins::find(matrix, context.headings);
     let in_columns = Margins::find(matrix.t(), &[]);
     let visible = context.visible;
     let fits = |length: usize, margins: Margins| visible.contains(&(length - margins.total()));
@@ -27,7 +27,7 @@ pub(super) fn read(matrix: Array2<f32>, context: &mut Context) -> Result<Source>
             && longer <= MOST_ELONGATED * shorter
             && context.headings.iter().all(String::is_empty)
             && !(fits(columns, in_rows) || fits(rows, in_columns))
-            && likeness::is_picture(matrix.view())
+            && likeness::is_picture(matrix)
     };
     let is_image = !names_pixels(context.headings) && (is_large_square || looks_like_image());
     let by_rule = if is_image {

@@ -21,7 +21,6 @@ mod matrix;
 pub mod names;
 mod packing;
 mod photograph;
-mod range;
 mod stack;
 
 use std::path::Path;
@@ -46,7 +45,7 @@ const LARGEST_EXAMPLE_SIDE: usize = 32;
 pub fn read_files(paths: &[impl AsRef<Path>], hints: &Hints) -> Result<Reading> {
     let read = |at: usize, hints: &Hints| {
         let name = paths[at].as_ref().display().to_string();
-        let parsed = formats::File::parse(&formats::load(paths[at].as_ref())?);
+        let parsed = formats::File::open(paths[at].as_ref())?;
         Ok(FileContents::read(&name, &parsed, hints))
     };
     let first = (0..paths.len()).map(|at| read(at, hints));

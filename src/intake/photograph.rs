@@ -2,9 +2,10 @@
 
 use ndarray::{Array3, ArrayView1, Axis};
 
-use super::{SHORTER_SIDE, context::not_finite, range::Range};
+use super::{SHORTER_SIDE, context::not_finite};
 use crate::Result;
 use crate::data::picture::fit_within;
+use crate::data::range::Range;
 use crate::formats::{Orientation, Raster, Samples};
 
 /// Averaging blocks is quick and needs no full-size copy, but it aliases. So it stops at this many

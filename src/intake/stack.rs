@@ -1,11 +1,12 @@
 //! An array with three axes (grey pictures, or the planes of a colour one) or four (colour pictures).
 
-use ndarray::{Array3, Array4, ArrayD, ArrayView3, Axis, Ix3, Ix4};
+use ndarray::{ArrayView3, ArrayView4, ArrayViewD, Axis, Ix3, Ix4};
 
 use super::channels::{are_colours, has_alpha, over_white};
 use super::context::{Context, shape_error};
-use super::{Content, End, LARGEST_EXAMPLE_SIDE, Rules, examples, images, range::Range};
+use super::{Content, End, LARGEST_EXAMPLE_SIDE, Rules, examples, images};
 use crate::Result;
+use crate::data::range::Range;
 use crate::data::{Order, Source, Tile};
 
 /// Pictures longer than this many times their width suggest that the wrong axis counts them.
@@ -13,7 +14,7 @@ pub(super) const MOST_ELONGATED: usize = 4;
 
 /// `stored` is the shape of `values` with its axes of length 1.
 pub(super) fn read(
-    values: ArrayD<f32>,
+    values: ArrayViewD<f32>,
     stored: &[usize],
     rules: Rules,
     context: &mut Context,
@@ -68,14 +69,14 @@ fn planes_first(end: End) -> [usize; 3] {
 }
 
 fn read_grey(
-    values: Array3<f32>,
+    values: ArrayView3<f32>,
     stored: &[usize],
     rules: Rules,
     context: &mut Context,
 ) -> Result<Source> {
     let (first, middle, last) = values.dim();
     let mut ends = [End::Last, End::First].into_iter();
-    let colours_at = ends.find(|&end| is_photograph(values.view(), end, stored, rules));
+    let colours_at = ends.find(|&end| is_photograph(values, end, stored, rules));
     // The usual end stands, unless the other alone gives square pictures, or plausible ones.
     let oddness = |side: usize| {
         (
@@ -98,7 +99,7 @@ fn read_grey(
     )
 }
 
-fn read_colour(values: Array4<f32>, rules: Rules, context: &mut Context) -> Result<Source> {
+fn read_colour(values: ArrayView4<f32>, rules: Rules, context: &mut Context) -> Result<Source> {
     let sides = values.shape();
     // The axes of picture, channel, row and column, if either end of a picture holds RGB or RGBA.
     let axes = |end| {
@@ -109,7 +110,7 @@ fn read_colour(values: Array4<f32>, rules: Rules, context: &mut Context) -> Resu
         let is_rgba = |layout: &[usize; 4]| {
             rules == Rules::Present
                 && sides[layout[2]].min(sides[layout[3]]) > 4
-                && has_alpha(values.view().permuted_axes(*layout))
+                && has_alpha(values.permuted_axes(*layout))
         };
         let rgb = layouts.into_iter().find(|layout| sides[layout[1]] == 3);
         rgb.or_else(|| layouts.into_iter().find(is_rgba))
@@ -123,12 +124,16 @@ fn read_colour(values: Array4<f32>, rules: Rules, context: &mut Context) -> Resu
         .ok_or_else(|| shape_error(sides))?;
     let axis = context.choices.axis.unwrap_or(*by_rule);
     let axes = axes(context.decide("axis", axis, &among)?).expect("a possible end");
-    read_pictures(over_white(values.permuted_axes(axes)), false, context)
+    read_pictures(
+        over_white(values.permuted_axes(axes)).view(),
+        false,
+        context,
+    )
 }
 
 /// `stack` is indexed by picture, channel, row and column.
 fn read_pictures(
-    mut stack: Array4<f32>,
+    mut stack: ArrayView4<f32>,
     is_photograph: bool,
     context: &mut Context,
 ) -> Result<Source> {
@@ -145,7 +150,10 @@ fn read_pictures(
     let content = context.choices.content.unwrap_or(by_rule);
     match context.decide("content", content, &among)? {
         Content::Images => images::read(stack, context),
-        Content::Colour => images::read(over_white(stack.permuted_axes([1, 0, 2, 3])), context),
+        Content::Colour => images::read(
+            over_white(stack.permuted_axes([1, 0, 2, 3])).view(),
+            context,
+        ),
         Content::Examples => {
             let order = context.order;
             if order == Order::Columns {

@@ -6,6 +6,7 @@ mod altered;
 mod arrays;
 mod format_1;
 mod limits;
+mod pieces;
 mod public;
 mod tables;
 

@@ -169,3 +169,24 @@ test("an HDF5 group that may hold the real data is named", async () => {
   const { notes } = await readFiles([formatSample("group.h5")]);
   expect(notes.join()).toMatch(/group "train" was not read/);
 });
+
+describe("a file with `read`", () => {
+  const whole = npy([300, 16], noise);
+  const inPieces = (read) => ({ ...whole, read, bytes: () => Promise.reject(new Error("whole")) });
+
+  test("is never asked for whole", async () => {
+    const bytes = await whole.bytes();
+    const input = inPieces((buffer, position) => bytes.copy(buffer, 0, position, position + 999));
+    const expected = Float32Array.from({ length: 4800 }, (_, at) => noise(at >> 4, at % 16));
+    expect((await sourceOf(input)).values).toEqual(expected);
+  });
+
+  test("that fails is not taken for an empty one", async () => {
+    const input = inPieces(() => {
+      throw new Error("unplugged");
+    });
+    await expect(readFiles([input])).rejects.toThrow(
+      "array.npy: the file could not be read (unplugged).",
+    );
+  });
+});

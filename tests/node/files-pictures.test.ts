@@ -133,7 +133,7 @@ test("a PNG that we write holds its pixels", async () => {
 
 test("a trap becomes a message, and the next file is read", async () => {
   // No allocation of 3 GiB can succeed in a 32-bit memory.
-  const outOfMemory = (files) => new files.ParsedFile({ length: 3 * 2 ** 30 });
+  const outOfMemory = (files) => files.writePng({ length: 3 * 2 ** 30 }, 1, 1);
   await expect(withFiles("odd.tif", outOfMemory)).rejects.toMatchObject({
     message: "odd.tif: the file is damaged, or too large for the memory that is free.",
     cause: expect.any(WebAssembly.RuntimeError),

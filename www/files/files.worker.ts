@@ -18,9 +18,17 @@ import type { UserSource } from "../shared/source-handle.ts";
 import { chooseSource, isOwnData } from "./choose-source.ts";
 import { thumbnailsOf } from "./thumbnails.ts";
 
+/** Only workers have it, and the types here are a page's. */
+declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
+
 function inputOf(file: File): FileInput {
   const { name, size } = file;
-  return { name, size, bytes: async () => new Uint8Array(await file.arrayBuffer()) };
+  const read = (buffer: Uint8Array, position: number) => {
+    const piece = file.slice(position, position + buffer.length);
+    buffer.set(new Uint8Array(new FileReaderSync().readAsArrayBuffer(piece)));
+    return piece.size;
+  };
+  return { name, size, read, bytes: async () => new Uint8Array(await file.arrayBuffer()) };
 }
 
 /** With `check`, a learner's workspace is checked instead of opened. `say` hears of the progress. */

@@ -5,8 +5,9 @@ use flate2::bufread::ZlibDecoder;
 use super::{HEADER_BYTES, VERSION, class, tag};
 use crate::formats::{
     Arrays, Error, Order, Precision, Result, StoredArray, Text,
-    binary::{Element, Endian, take},
+    binary::{Element, Endian},
     budget::Budget,
+    stream::Stream,
 };
 
 const COMPLEX_FLAG: u32 = 0x0800;
@@ -36,21 +37,33 @@ pub fn is_version_4(bytes: &[u8]) -> bool {
     })
 }
 
-pub fn read(mut bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
-    let header = take(&mut bytes, HEADER_BYTES)?;
+pub fn read(stream: &mut Stream, budget: &mut Budget) -> Result<Arrays> {
+    let header = stream.next_bytes(HEADER_BYTES)?;
     let mut reader = Reader {
-        endian: endian(header).ok_or_else(|| Error::damaged("its header is not valid"))?,
+        endian: endian(&header).ok_or_else(|| Error::damaged("its header is not valid"))?,
         budget,
         found: Arrays::from_matlab(),
     };
-    while !bytes.is_empty() {
-        match reader.element(&mut bytes)? {
-            (tag::MATRIX, body) => reader.variable(body)?,
-            (tag::COMPRESSED, packed) => reader.compressed_variable(packed)?,
-            _ => return Err(Error::damaged("it holds something that is not a variable")),
-        }
+    while !stream.is_at_end()? {
+        let tag = reader.tag(stream)?;
+        stream.within(tag.length, |body| match tag.holds {
+            tag::MATRIX => match reader.kind(body)? {
+                Some(kind) => reader.variable(kind, body),
+                None => Ok(()),
+            },
+            tag::COMPRESSED => reader.compressed_variable(body),
+            _ => Err(Error::damaged("it holds something that is not a variable")),
+        })?;
+        stream.skip(tag.padding)?;
     }
     Ok(reader.found)
+}
+
+/// What opens an element: the type of its data, their bytes, and the spare bytes after them.
+struct Tag {
+    holds: u32,
+    length: usize,
+    padding: usize,
 }
 
 /// What a variable holds, if it is something that we read.
@@ -68,32 +81,39 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Takes an element off the front of `bytes`, and gives its type and its data.
-    fn element<'a>(&self, bytes: &mut &'a [u8]) -> Result<(u32, &'a [u8])> {
-        let first = self.endian.take_word(bytes)?;
+    fn tag(&self, stream: &mut Stream) -> Result<Tag> {
+        let first = self.endian.read_word(stream)?;
         // Up to four bytes of data may share eight with their tag.
-        if first >> 16 != 0 {
-            let data = take(bytes, 4)?.get(..(first >> 16) as usize);
-            return Ok((
-                first & 0xffff,
-                data.ok_or_else(|| Error::damaged("a tag is not valid"))?,
-            ));
-        }
-        let length = self.endian.take_word(bytes)? as usize;
-        let data = take(bytes, length)?;
-        if first != tag::COMPRESSED {
-            let padding = length.next_multiple_of(8) - length;
-            *bytes = bytes.get(padding..).unwrap_or_default();
-        }
-        Ok((first, data))
+        let (holds, length, unit) = match first >> 16 {
+            0 if first == tag::COMPRESSED => (first, self.endian.read_word(stream)?, 1),
+            0 => (first, self.endian.read_word(stream)?, 8),
+            length @ 1..=4 => (first & 0xffff, length, 4),
+            _ => return Err(Error::damaged("a tag is not valid")),
+        };
+        Ok(Tag {
+            holds,
+            length: length as usize,
+            padding: (length.wrapping_neg() % unit) as usize,
+        })
     }
 
-    /// Takes the first element of a variable, which gives its class.
-    fn kind(&self, body: &mut &[u8]) -> Result<Option<Kind>> {
-        if body.is_empty() {
+    /// The data of the next element, which says something about a variable and so is short.
+    fn element(&self, stream: &mut Stream) -> Result<Vec<u8>> {
+        const MOST_BYTES: usize = 1 << 16;
+        let tag = self.tag(stream)?;
+        if tag.length > MOST_BYTES {
+            return Err(Error::damaged("a tag is not valid"));
+        }
+        let data = stream.next_bytes(tag.length)?;
+        stream.skip(tag.padding).map(|_| data)
+    }
+
+    /// Reads the first element of a variable, which gives its class.
+    fn kind(&self, body: &mut Stream) -> Result<Option<Kind>> {
+        if body.is_at_end()? {
             return Ok(None);
         }
-        let flags = self.endian.take_word(&mut self.element(body)?.1)?;
+        let flags = (self.endian).read_word(&mut Stream::of(&self.element(body)?))?;
         Ok(match flags & 0xff {
             class::DOUBLE | class::SINGLE if flags & COMPLEX_FLAG != 0 => Some(Kind::Complex),
             _ if flags & COMPLEX_FLAG != 0 => None,
@@ -106,57 +126,53 @@ impl Reader<'_> {
     }
 
     /// Unpacks only as far as the class, unless the variable is one that we read.
-    fn compressed_variable(&mut self, packed: &[u8]) -> Result<()> {
-        const TAG_BYTES: usize = 8;
-        const CLASS_BYTES: u64 = 16;
-        let mut stream = ZlibDecoder::new(packed);
-        let mut head = [0; TAG_BYTES];
-        stream.read_exact(&mut head)?;
-        let length = u64::from(self.endian.take_word(&mut &head[4..])?);
-        let mut body = Vec::new();
-        stream.by_ref().take(CLASS_BYTES).read_to_end(&mut body)?;
-        if self.kind(&mut &body[..])?.is_none() {
-            return Ok(());
-        }
-        body.reserve_exact(self.budget.unpack(length)?);
-        // This allows a little more than is left, so that the stream ends and its checksum is tested.
-        stream.take(length).read_to_end(&mut body)?;
-        self.variable(&body)
-    }
-
-    fn variable(&mut self, mut body: &[u8]) -> Result<()> {
-        let Some(kind) = self.kind(&mut body)? else {
+    fn compressed_variable(&mut self, packed: &mut Stream) -> Result<()> {
+        let mut stream = Stream::new(ZlibDecoder::new(packed), 0);
+        let Tag { length, .. } = self.tag(&mut stream)?;
+        let kind = match length {
+            0 => None,
+            _ => self.kind(&mut stream)?,
+        };
+        let Some(kind) = kind else {
             return Ok(());
         };
-        let sides = self.element(&mut body)?.1;
-        let shape = self
-            .endian
-            .map(sides, |word| u32::from_le_bytes(word) as usize);
-        let name = String::from_utf8_lossy(self.element(&mut body)?.1).into_owned();
+        let length = self.budget.unpack(length as u64)?;
+        let mut body = Stream::new(stream.take(length as u64), length);
+        let outcome = self.variable(kind, &mut body);
+        // That allows a little more than is left, so that the stream ends and its checksum is tested.
+        body.skip(length).and(outcome)
+    }
+
+    /// Reads what follows the class.
+    fn variable(&mut self, kind: Kind, body: &mut Stream) -> Result<()> {
+        let sides = self.element(body)?;
+        let shape = (self.endian).map(&sides, |word| u32::from_le_bytes(word) as usize);
+        let name = String::from_utf8_lossy(&self.element(body)?).into_owned();
         // MATLAB keeps the insides of objects and function handles in a variable with no name.
         if name.is_empty() {
             return Ok(());
         }
-        let (stored_as, data) = self.element(&mut body)?;
+        let data = self.tag(body)?;
         let precision = match kind {
             Kind::Numbers(precision) => precision,
             Kind::Complex if shape == [1, 1] => Precision::Double,
             Kind::Complex => return Ok(()),
             Kind::Text => {
-                let value = match stored_as {
+                let bytes = body.next_bytes(data.length)?;
+                let value = match data.holds {
                     tag::UINT16 | tag::UTF16 => {
-                        String::from_utf16_lossy(&self.endian.map(data, u16::from_le_bytes))
+                        String::from_utf16_lossy(&self.endian.map(&bytes, u16::from_le_bytes))
                     }
-                    _ => String::from_utf8_lossy(data).into_owned(),
+                    _ => String::from_utf8_lossy(&bytes).into_owned(),
                 };
                 self.found.texts.push(Text { name, value });
                 return Ok(());
             }
         };
         // Doubles that are all small and whole are stored in a narrower type.
-        let element = element_type(stored_as)?;
+        let element = element_type(data.holds)?;
         let count = self.budget.array(&shape)?;
-        if data.len() != count * element.size() {
+        if data.length != count * element.size() {
             return Err(Error::damaged(
                 "a variable does not have the size that it states",
             ));
@@ -165,7 +181,7 @@ impl Reader<'_> {
             name,
             shape,
             layout: Order::Columns,
-            numbers: element.decode(data, count, self.endian)?,
+            numbers: element.decode(body, count, self.endian)?,
             precision,
         });
         Ok(())

@@ -1,10 +1,11 @@
 use super::{HEADER_BYTES, VERSION, class, tag};
-use crate::formats::{Precision, Text, Variable};
+use crate::formats::{Order, Precision, Text, Variable, array::room_for};
 
 /// A number becomes 1×1 and a vector a column. Whole numbers become doubles, as MATLAB expects.
 pub fn write(variables: &[Variable], texts: &[Text]) -> Vec<u8> {
     let title = "MATLAB 5.0 MAT-file, written by sparse-autoencoder";
     let mut file = format!("{title:width$}", width = HEADER_BYTES - 4).into_bytes();
+    file.reserve(room_for(variables));
     file.extend(VERSION.to_le_bytes());
     file.extend(b"IM");
     for Text { name, value } in texts {
@@ -15,15 +16,14 @@ pub fn write(variables: &[Variable], texts: &[Text]) -> Vec<u8> {
     for variable in variables {
         let mut shape = variable.values.shape().to_vec();
         shape.resize(shape.len().max(2), 1);
-        let by_columns = variable.values.t().into_iter();
-        let (class, stored_as, data): (_, _, Vec<u8>) = match variable.precision {
+        let (class, stored_as, data) = match variable.precision {
             Precision::Single => {
-                let data = by_columns.flat_map(|&value| (value as f32).to_le_bytes());
-                (class::SINGLE, tag::SINGLE, data.collect())
+                let data = variable.to_bytes(Order::Columns, |value| (value as f32).to_le_bytes());
+                (class::SINGLE, tag::SINGLE, data)
             }
             Precision::Integer | Precision::Double => {
-                let data = by_columns.flat_map(|value| value.to_le_bytes());
-                (class::DOUBLE, tag::DOUBLE, data.collect())
+                let data = variable.to_bytes(Order::Columns, f64::to_le_bytes);
+                (class::DOUBLE, tag::DOUBLE, data)
             }
         };
         let body = body(&variable.name, class, &shape, stored_as, &data);
@@ -46,6 +46,7 @@ fn body(name: &str, class: u32, shape: &[usize], stored_as: u32, data: &[u8]) ->
 }
 
 fn push_element(bytes: &mut Vec<u8>, tag: u32, data: &[u8]) {
+    bytes.reserve(data.len() + 16);
     bytes.extend(tag.to_le_bytes());
     bytes.extend((data.len() as u32).to_le_bytes());
     bytes.extend(data);

@@ -1,8 +1,12 @@
 //! From text to rows of cells, and from a cell to a number.
 
-use csv::{ReaderBuilder, StringRecord};
+use std::io::Read;
 
-use crate::formats::{Error, Result};
+use csv::{ErrorKind, ReaderBuilder, StringRecord};
+
+use super::line_ends::LineEnds;
+use crate::formats::{Error, Result, stream::Stream};
+use crate::text::first_not_finite;
 
 /// On a tie the earlier wins: "1, 2" is split at the comma.
 const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b',', b' '];
@@ -12,33 +16,34 @@ const BYTES_TO_SAMPLE: usize = 1 << 20;
 
 /// Walks over the rows that hold something.
 pub struct Rows<'a> {
-    text: &'a str,
     separator: u8,
-    reader: csv::Reader<&'a [u8]>,
+    reader: csv::Reader<Box<dyn Read + 'a>>,
     record: StringRecord,
 }
 
 impl<'a> Rows<'a> {
     /// Splits at the separator that gives the most numbers.
-    pub fn new(text: &'a str) -> Self {
-        let end = (0..=BYTES_TO_SAMPLE.min(text.len())).rfind(|&end| text.is_char_boundary(end));
-        let sample = &text[..end.unwrap_or(0)];
+    pub fn new(text: &'a mut Stream) -> Result<Self> {
+        let sample = text.peek(BYTES_TO_SAMPLE)?;
         let best = SEPARATORS.into_iter().rev().max_by_key(|&separator| {
-            let mut rows = Rows::with_separator(sample, separator);
+            let mut rows = Rows::with_separator(&sample[..], separator);
             let counts = std::iter::from_fn(|| rows.advance().ok()?.then(|| rows.number_count()));
             counts.take(ROWS_TO_SAMPLE).sum::<usize>()
         });
-        Self::with_separator(text, best.expect("there are separators"))
+        Ok(Self::with_separator(
+            text,
+            best.expect("there are separators"),
+        ))
     }
 
-    fn with_separator(text: &'a str, separator: u8) -> Self {
+    fn with_separator(text: impl Read + 'a, separator: u8) -> Self {
+        let lines: Box<dyn Read> = Box::new(LineEnds::new(text).chain(&b"\n"[..]));
         let reader = ReaderBuilder::new()
             .delimiter(separator)
             .has_headers(false)
             .flexible(true)
-            .from_reader(text.as_bytes());
+            .from_reader(lines);
         Self {
-            text,
             separator,
             reader,
             record: StringRecord::new(),
@@ -47,11 +52,7 @@ impl<'a> Rows<'a> {
 
     /// Goes to the next row that is not blank or a code fence. False at the end.
     pub fn advance(&mut self) -> Result<bool> {
-        while self
-            .reader
-            .read_record(&mut self.record)
-            .map_err(Error::damaged)?
-        {
+        while self.read_record()? {
             let first = self.cells().find(|cell| !cell.is_empty());
             if first.is_some_and(|cell| !cell.starts_with("```")) {
                 return Ok(true);
@@ -60,10 +61,31 @@ impl<'a> Rows<'a> {
         Ok(false)
     }
 
+    fn read_record(&mut self) -> Result<bool> {
+        let mut bytes = std::mem::take(&mut self.record).into_byte_record();
+        let read = self.reader.read_byte_record(&mut bytes);
+        self.record = StringRecord::from_byte_record_lossy(bytes);
+        read.map_err(|error| match error.into_kind() {
+            ErrorKind::Io(cause) => cause.into(),
+            _ => Error::damaged("its rows cannot be told apart"),
+        })
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = &str> {
         let cells = self.record.iter().map(|cell| cell.trim().trim_matches('"'));
         // Spaces pad columns as well as part them.
         cells.filter(|cell| self.separator != b' ' || !cell.is_empty())
+    }
+
+    /// Appends the row if it is `width` plain numbers, as nearly every row of a large table is.
+    pub fn append_if_plain(&self, width: usize, values: &mut Vec<f32>) -> bool {
+        let before = values.len();
+        if self.record.len() == width {
+            values.extend(self.record.as_byte_record().iter().map(plain_number));
+        }
+        let is_plain = values.len() > before && first_not_finite(&values[before..]).is_none();
+        values.truncate(before + if is_plain { width } else { 0 });
+        is_plain
     }
 
     /// NaN counts, or a first row of missing values would pass for a header.
@@ -83,25 +105,24 @@ impl<'a> Rows<'a> {
         first.starts_with("# ") || first == "#" && self.separator == b' '
     }
 
-    /// Where the row starts, for [`Rows::line_at`].
-    pub fn offset(&self) -> usize {
-        self.record
-            .position()
-            .map_or(0, |place| place.byte() as usize)
+    /// The number of the row's first line, as an editor shows it.
+    pub fn line(&self) -> usize {
+        let inside = self.record.as_slice().matches('\n').count();
+        (self.reader.position().line() as usize - 1 - inside).max(1)
     }
+}
 
-    /// The line number that an editor shows, whatever the line ends are.
-    pub fn line_at(&self, offset: usize) -> usize {
-        let bytes = self.text.as_bytes();
-        let blank = bytes[offset..]
-            .iter()
-            .take_while(|byte| b"\r\n".contains(byte));
-        let ends_line = |&at: &usize| match bytes[at] {
-            b'\r' => bytes.get(at + 1) != Some(&b'\n'),
-            byte => byte == b'\n',
-        };
-        1 + (0..offset + blank.count()).filter(ends_line).count()
+/// NaN unless it is a number and nothing else.
+fn plain_number(cell: &[u8]) -> f32 {
+    // Most large tables hold pixels, and a whole number is several times as quick to read.
+    let digits = cell.iter().map(|byte| byte.wrapping_sub(b'0'));
+    if (1..=3).contains(&cell.len()) && digits.clone().all(|digit| digit <= 9) {
+        return digits
+            .fold(0, |whole, digit| 10 * whole + u16::from(digit))
+            .into();
     }
+    let text = str::from_utf8(cell.trim_ascii()).unwrap_or_default();
+    text.parse().unwrap_or(f64::NAN) as f32
 }
 
 /// With a decimal point or a decimal comma.

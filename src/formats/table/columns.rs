@@ -6,7 +6,7 @@ pub struct Column {
     pub heading: String,
     pub has_numbers: bool,
     pub has_words: bool,
-    /// The first cell that is not a number: where its row starts, and its text.
+    /// The first cell that is not a number: its line, and its text.
     pub flaw: Option<(usize, String)>,
 }
 

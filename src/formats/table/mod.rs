@@ -3,10 +3,13 @@
 
 mod cells;
 mod columns;
+mod line_ends;
 
 use cells::{Rows, may_group_thousands, number, parse};
 use columns::{Column, numeric_columns};
 
+use super::limits::MAX_NUMBERS;
+use super::stream::Stream;
 use super::{Arrays, Error, Order, Precision, Result, StoredArray, array::Numbers, budget::Budget};
 
 /// How much of a cell a message quotes.
@@ -14,21 +17,22 @@ const QUOTED_CHARACTERS: usize = 24;
 /// Room for a table with an example in each column.
 const MAX_COLUMNS: usize = 1_000_000;
 
-pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
-    let text = String::from_utf8_lossy(bytes);
-    let mut rows = Rows::new(&text);
+pub(super) fn read(text: &mut Stream, budget: &mut Budget) -> Result<Arrays> {
+    // A number and its separator take two bytes. Spare room is never touched, and growing would copy.
+    let most_values = (text.expected_bytes / 2).min(MAX_NUMBERS);
+    let mut rows = Rows::new(text)?;
     let mut table = Table::start(&mut rows)?;
-    // Where the rows without numbers begin that no row of numbers has followed yet.
+    table.values.reserve_exact(most_values);
+    // The first of the lines without numbers that no row of numbers has followed yet.
     let mut footer = None;
     loop {
         let has_numbers = rows.cells().any(|cell| parse(cell).is_some());
         match footer {
             _ if rows.is_comment() || !has_numbers && table.is_header(&rows) => {}
-            _ if !has_numbers => footer = footer.or(Some(rows.offset())),
-            Some(offset) => {
+            _ if !has_numbers => footer = footer.or(Some(rows.line())),
+            Some(line) => {
                 return Err(Error::Invalid(format!(
-                    "line {} holds no numbers, but lies between rows that do",
-                    rows.line_at(offset)
+                    "line {line} holds no numbers, but lies between rows that do"
                 )));
             }
             None => {
@@ -40,11 +44,8 @@ pub(super) fn read(bytes: &[u8], budget: &mut Budget) -> Result<Arrays> {
             break;
         }
     }
-    let mut found = table.finish(&rows)?;
-    found.notes.extend(footer.map(|offset| {
-        let line = rows.line_at(offset);
-        format!("the text from line {line} on was left out")
-    }));
+    let mut found = table.finish()?;
+    (found.notes).extend(footer.map(|line| format!("the text from line {line} on was left out")));
     Ok(found)
 }
 
@@ -53,7 +54,7 @@ struct Table {
     columns: Vec<Column>,
     /// Every cell, row by row, with 0 for one that is not a number.
     values: Vec<f32>,
-    /// The first number with a comma: where its row starts, and its text.
+    /// The first number with a comma: its line, and its text.
     comma: Option<(usize, String)>,
     has_sure_decimal_comma: bool,
 }
@@ -95,6 +96,10 @@ impl Table {
 
     fn push_row(&mut self, rows: &Rows) -> Result<()> {
         let width = self.columns.len();
+        if rows.append_if_plain(width, &mut self.values) {
+            (self.columns.iter_mut()).for_each(|column| column.has_numbers = true);
+            return Ok(());
+        }
         let mut cells = rows.cells();
         let mut is_short = false;
         for column in &mut self.columns {
@@ -103,12 +108,7 @@ impl Table {
             let cell = cell.unwrap_or_default();
             let value = number(cell);
             self.values.push(value.unwrap_or_default());
-            let place = || {
-                (
-                    rows.offset(),
-                    cell.chars().take(QUOTED_CHARACTERS).collect(),
-                )
-            };
+            let place = || (rows.line(), cell.chars().take(QUOTED_CHARACTERS).collect());
             if value.is_none() {
                 // A column of NaN is missing data, not remarks.
                 column.has_words |= !cell.is_empty() && parse(cell).is_none();
@@ -122,7 +122,7 @@ impl Table {
             }
         }
         if is_short || cells.any(|cell| !cell.is_empty()) {
-            let (line, count) = (rows.line_at(rows.offset()), rows.cells().count());
+            let (line, count) = (rows.line(), rows.cells().count());
             return Err(Error::Invalid(format!(
                 "line {line} has a length of {count} where the rows above it have {width} values"
             )));
@@ -131,36 +131,38 @@ impl Table {
     }
 
     /// Refuses a table in which a number is missing or could be read two ways.
-    fn check(&self, kept: &[usize], rows: &Rows) -> Result<()> {
+    fn check(&self, kept: &[usize]) -> Result<()> {
         let flaws = kept
             .iter()
             .filter_map(|&at| Some((self.columns[at].flaw.as_ref()?, at)));
-        if let Some(((offset, cell), at)) = flaws.min_by_key(|((offset, _), _)| offset) {
-            let place = format!("line {}, column {}", rows.line_at(*offset), at + 1);
+        if let Some(((line, cell), at)) = flaws.min_by_key(|((line, _), _)| line) {
+            let place = format!("line {line}, column {}", at + 1);
             return Err(Error::Invalid(match cell.is_empty() {
                 true => format!("{place} is empty"),
                 false => format!("{place} holds {cell:?}, which is not a usable number"),
             }));
         }
         match &self.comma {
-            Some((offset, cell)) if !self.has_sure_decimal_comma => Err(Error::Invalid(format!(
-                "the comma of {cell:?} on line {} may mark decimals or thousands, so save it with decimal points and no grouping",
-                rows.line_at(*offset)
+            Some((line, cell)) if !self.has_sure_decimal_comma => Err(Error::Invalid(format!(
+                "the comma of {cell:?} on line {line} may mark decimals or thousands, so save it with decimal points and no grouping"
             ))),
             _ => Ok(()),
         }
     }
 
-    fn finish(mut self, rows: &Rows) -> Result<Arrays> {
+    fn finish(mut self) -> Result<Arrays> {
         let kept = numeric_columns(&self.columns);
-        self.check(&kept, rows)?;
+        self.check(&kept)?;
         let width = self.columns.len();
         let height = self.values.len() / width;
         // In place, since a table may take much of the memory there is.
         let mut row = Vec::with_capacity(kept.len());
+        let runs = Vec::from_iter(kept.chunk_by(|one, next| one + 1 == *next));
         for at in 0..height {
             row.clear();
-            row.extend(kept.iter().map(|column| self.values[at * width + column]));
+            for run in &runs {
+                row.extend_from_slice(&self.values[at * width + run[0]..][..run.len()]);
+            }
             self.values[at * kept.len()..][..kept.len()].copy_from_slice(&row);
         }
         self.values.truncate(height * kept.len());
