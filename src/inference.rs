@@ -9,6 +9,7 @@ use crate::error::{Result, ensure};
 use crate::kernel::{Activity, Shard, Sums};
 use crate::model::cost::{self, Evaluation, Layers};
 use crate::model::gradient_check::{self, GradientCheck};
+use crate::model::product::times;
 use crate::model::{Cost, Model, Penalties};
 use crate::text::count;
 
@@ -70,7 +71,7 @@ impl Model {
         let batches = self.batches(examples)?.map(doubles);
         let mut activity = Activity::zeros(self.hidden, examples.count);
         for x in batches.clone() {
-            let a2 = cost::forward(shape, &self.theta, shape.examples(&x)).a2;
+            let (_, a2) = cost::encode(shape, &self.theta, shape.examples(&x));
             for (total, unit) in activity.totals.iter_mut().zip(a2.rows()) {
                 *total += unit.sum();
             }
@@ -87,8 +88,8 @@ impl Model {
             let error = &layers.a3 - &x;
             sums.squared_error += error.pow2().sum();
             let (delta3, delta2) = cost::deltas(shape, penalties, w2, &layers, error, &rho_hat);
-            sum.w1 += &delta2.dot(&x.t());
-            sum.w2 += &delta3.dot(&layers.a2.t());
+            sum.w1 += &times(delta2.view(), x.t());
+            sum.w2 += &times(delta3.view(), layers.a2.t());
             sum.b1 += &delta2.sum_axis(Axis(1));
             sum.b2 += &delta3.sum_axis(Axis(1));
         }

@@ -87,9 +87,16 @@ pub fn compare_block(
 /// The intermediate values that the workspace holds, in the order in which they are computed.
 pub fn compare_steps(
     variables: &[Variable],
-    ours: &Evaluation<f64>,
+    evaluate: impl FnOnce() -> Evaluation<f64>,
     rounding: Rounding,
 ) -> Vec<StepComparison> {
+    if STEPS
+        .iter()
+        .all(|(names, _)| find(variables, names).is_none())
+    {
+        return Vec::new();
+    }
+    let ours = evaluate();
     let (layers, m) = (&ours.layers, ours.delta3.ncols());
     let rho_hat = aview1(&ours.rho_hat).insert_axis(Axis(1)).to_owned();
     let Layers { z2, a2, z3, a3 } = layers;

@@ -1,5 +1,7 @@
 //! The cost that any draft would return, from sums that are taken once.
 
+use std::cell::OnceCell;
+
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 
 use super::draft::{Activation, Arguments, Draft};
@@ -67,30 +69,33 @@ impl Estimate {
 /// The place of a3 − x among the matrices, after the four blocks of θ.
 const ERRORS: usize = 4;
 
-pub struct CostReplica<'a> {
-    pass: &'a Pass<'a>,
-    errors: Array2<f64>,
-    activation_sums: Array1<f64>,
+#[derive(Default)]
+pub struct CostMemos {
     /// For each matrix.
     measures: [Memo<Measure, (f64, f64)>; 5],
     spectral_norms: Memo<usize, f64>,
     divergences: Memo<(Activation, Arguments, f64), Divergence>,
 }
 
+pub struct CostReplica<'a> {
+    pass: &'a Pass<'a>,
+    memos: &'a CostMemos,
+    errors: OnceCell<Array2<f64>>,
+    activation_sums: Array1<f64>,
+}
+
 impl<'a> CostReplica<'a> {
     pub fn new(pass: &'a Pass<'a>) -> Self {
         Self {
             pass,
-            errors: &pass.layers.a3 - &pass.x(),
+            memos: &pass.cost_memos,
+            errors: OnceCell::new(),
             activation_sums: pass.layers.a2.sum_axis(Axis(1)),
-            measures: Default::default(),
-            spectral_norms: Memo::default(),
-            divergences: Memo::default(),
         }
     }
 
     pub fn estimate(&self, draft: &Draft, rounding: Rounding) -> Estimate {
-        let (v, m) = self.errors.dim();
+        let (v, m) = self.pass.layers.a3.dim();
         let mut estimate = Estimate {
             value: 0.0,
             allowance: 0.0,
@@ -120,12 +125,19 @@ impl<'a> CostReplica<'a> {
     }
 
     fn measure(&self, index: usize, measure: Measure) -> (f64, f64) {
-        self.measures[index].get(measure, || {
+        self.memos.measures[index].get(measure, || {
             let matrix: ArrayView2<f64> = match index {
-                ERRORS => self.errors.view(),
+                ERRORS => (self
+                    .errors
+                    .get_or_init(|| &self.pass.layers.a3 - &self.pass.x()))
+                .view(),
                 block => self.pass.blocks()[block],
             };
-            let spectral = || self.spectral_norms.get(index, || spectral_norm(matrix));
+            let spectral = || {
+                self.memos
+                    .spectral_norms
+                    .get(index, || spectral_norm(matrix))
+            };
             measure.of(matrix, spectral)
         })
     }
@@ -135,7 +147,7 @@ impl<'a> CostReplica<'a> {
             (draft.activation, draft.kl_arguments, draft.rho),
             &self.pass.layers.a2,
         );
-        self.divergences.get(key, || match draft.activation {
+        self.memos.divergences.get(key, || match draft.activation {
             Activation::SumOver(m) => Divergence::new(draft, &(&self.activation_sums / m), 1.0),
             Activation::EachExample => Divergence::new(draft, a2, 1.0 / a2.ncols() as f64),
         })

@@ -1,5 +1,7 @@
 //! The mistakes that account for a learner's numbers under one reading of their workspace.
 
+use std::rc::Rc;
+
 use super::answer::Gradient;
 use super::cost_replica::CostReplica;
 use super::draft::Draft;
@@ -23,6 +25,8 @@ const MAX_IN_ROUGH_COST_ALONE: usize = 3;
 #[derive(Clone)]
 pub struct Explanation<'a> {
     pub reading: Reading<'a>,
+    /// Kept for the report, while this is the best explanation.
+    pub pass: Option<Rc<Pass<'a>>>,
     pub rounding: Rounding,
     pub in_forward: Option<Made<'a>>,
     /// `None` where nothing fits.
@@ -115,12 +119,12 @@ impl<'a> Attempt<'a, '_> {
         self.in_forward.map_or(right, |(_, way)| way.made_of(right))
     }
 
-    pub fn pass(&self) -> Pass<'a> {
-        Pass::new(&self.reading, &self.start())
+    pub fn pass(&self) -> Rc<Pass<'a>> {
+        Rc::new(Pass::new(&self.reading, &self.start()))
     }
 
     /// `None` if no draft gives the cost, unless the effort is `Thorough`.
-    pub fn explain(&self, pass: &Pass, effort: Effort) -> Option<Explanation<'a>> {
+    pub fn explain(&self, pass: &Rc<Pass<'a>>, effort: Effort) -> Option<Explanation<'a>> {
         let (start, theirs) = (self.start(), self.workspace.cost);
         let cost = CostReplica::new(pass);
         let gradient = std::cell::LazyCell::new(|| {
@@ -155,6 +159,7 @@ impl<'a> Attempt<'a, '_> {
             let right = cost.estimate(&start, rounding);
             let bare = Explanation {
                 reading: self.reading,
+                pass: Some(Rc::clone(pass)),
                 rounding,
                 in_forward: self.in_forward,
                 in_cost: None,

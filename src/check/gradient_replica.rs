@@ -4,13 +4,15 @@
 //! of a few units and pixels. The signals of the whole network, with their matrix products, are
 //! computed only for a draft that passes. So a hundred thousand drafts cost little more than one.
 
-use ndarray::{ArrayView2, Axis, s};
+use std::rc::Rc;
+
+use ndarray::{Array2, ArrayView2, Axis, s};
 
 use super::answer::Gradient;
 use super::draft::Draft;
 use super::pass::Pass;
 use super::rounding::{Rounding, norm};
-use super::signals::Signals;
+use super::signals::{Signal, Signals};
 use crate::data::Order;
 use crate::model::Block;
 
@@ -64,7 +66,7 @@ impl<'a> GradientReplica<'a> {
         let few = Signals::new(pass, 0..h.min(GLANCE), first..v.min(first + GLANCE));
         Self {
             glance: Part::new(pass, few, SLACK),
-            whole: Part::new(pass, Signals::new(pass, 0..h, 0..v), 1.0),
+            whole: Part::new(pass, Signals::of_all(pass), 1.0),
         }
     }
 
@@ -95,6 +97,47 @@ impl<'a> GradientReplica<'a> {
         (blocks.iter()).all(|&block| self.matches_in(&self.glance, draft, theirs, block, rounding))
     }
 
+    /// The gradient of a draft that sums its biases over the examples, laid out as θ is.
+    pub fn gradient(&self, draft: &Draft) -> Vec<f64> {
+        let signals = &self.whole.signals;
+        let blocks = Block::ALL.map(|block| -> Array2<f64> {
+            let at = block as usize;
+            let decay = if draft.decayed[at] { draft.decay } else { 0.0 };
+            let mut sum = &self.whole.blocks[at].0 * decay;
+            for (factor, signal) in self.terms(signals, draft, block).iter().flatten() {
+                match block.is_bias() {
+                    true => sum.scaled_add(*factor, &signal.bias),
+                    false => sum.scaled_add(*factor, signal.weights(signals.inputs[at % 2].0)),
+                }
+            }
+            sum
+        });
+        blocks.iter().flat_map(|block| block.t()).copied().collect()
+    }
+
+    /// The signals in a block's δ, each with its factor: the error, and the two parts of sparsity.
+    fn terms(
+        &self,
+        signals: &Signals<'a>,
+        draft: &Draft,
+        block: Block,
+    ) -> [Option<(f64, Rc<Signal>)>; 3] {
+        let (layer, mean) = (block as usize % 2, draft.means[block as usize]);
+        let error = match layer {
+            0 => signals.returned(draft, &self.whole.signals),
+            _ => signals.output(draft.output_slope),
+        };
+        let sparsity = mean * draft.sparsity * draft.beta;
+        let parts = (layer == 0 && sparsity != 0.0).then(|| signals.sparsity(draft));
+        let [active, idle] = parts.map_or([None, None], |parts| parts.map(Some));
+        let terms = [
+            (mean * draft.error, Some(error)),
+            (sparsity * draft.kl_parts[0], active),
+            (sparsity * draft.kl_parts[1], idle),
+        ];
+        terms.map(|(factor, signal)| Some((factor, signal?)).filter(|_| factor != 0.0))
+    }
+
     fn matches_in(
         &self,
         part: &Part<'a>,
@@ -114,27 +157,15 @@ impl<'a> GradientReplica<'a> {
         if draft.unset[at] {
             return values.iter().all(|&value| value == 0.0);
         }
-        let (layer, mean) = (at % 2, draft.means[at]);
+        let layer = at % 2;
         let (parameters, parameter_norm) = part.blocks[at];
         let (input, input_size) = signals.inputs[layer];
         let decay = if draft.decayed[at] { draft.decay } else { 0.0 };
 
-        let sparsity = mean * draft.sparsity * draft.beta;
-        let error = match layer {
-            0 => signals.returned(draft, &self.whole.signals),
-            _ => signals.output(draft.output_slope),
-        };
-        let parts = (layer == 0 && sparsity != 0.0).then(|| signals.sparsity(draft));
-        let of_sparsity =
-            |index: usize| Some((sparsity * draft.kl_parts[index], &parts.as_ref()?[index]));
         let mut size = decay.abs() * parameter_norm;
-        let terms = [
-            Some((mean * draft.error, &error)),
-            of_sparsity(0),
-            of_sparsity(1),
-        ]
-        .map(|term| {
-            let (factor, signal) = term.filter(|term| term.0 != 0.0)?;
+        let terms = self.terms(signals, draft, block);
+        let terms = terms.each_ref().map(|term| {
+            let &(factor, ref signal) = term.as_ref()?;
             let (matrix, reach) = match (block.is_bias(), columns) {
                 (false, _) => (signal.weights(input), input_size),
                 (true, 1) => (&signal.bias, 1.0),

@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 use ndarray::{Array1, ArrayView2};
 
-use super::rounding::norm;
+use super::rounding::{norm, sum_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
@@ -22,8 +22,8 @@ pub enum Measure {
 impl Measure {
     /// The measure, and what its rounding is relative to.
     pub fn of(self, matrix: ArrayView2<f64>, spectral: impl Fn() -> f64) -> (f64, f64) {
-        let magnitudes = || matrix.fold(0.0, |sum, value| sum + value.abs());
-        let squares = || matrix.fold(0.0, |sum, value| sum + value * value);
+        let magnitudes = || sum_of(matrix, f64::abs);
+        let squares = || sum_of(matrix, |value| value * value);
         let value = match self {
             Self::Squares => squares(),
             Self::Sum => return (matrix.sum(), magnitudes()),

@@ -1,9 +1,13 @@
 //! The forward pass of a draft, from which both replicas work.
 
+use std::rc::Rc;
+
 use ndarray::{ArrayView2, Axis};
 
+use super::cost_replica::CostMemos;
 use super::draft::Draft;
 use super::reading::Reading;
+use super::signals::SignalMemos;
 use crate::model::Block;
 use crate::model::cost::{Layers, forward};
 
@@ -12,6 +16,9 @@ pub struct Pass<'a> {
     /// Packed as the exercise packs it.
     theta: Vec<f64>,
     pub layers: Layers<f64>,
+    /// What replicas have computed from it, so that later ones need not.
+    pub cost_memos: CostMemos,
+    pub signal_memos: Rc<SignalMemos>,
 }
 
 impl<'a> Pass<'a> {
@@ -30,6 +37,8 @@ impl<'a> Pass<'a> {
             layers: forward(shape, &used, reading.x()),
             reading,
             theta,
+            cost_memos: CostMemos::default(),
+            signal_memos: Rc::default(),
         }
     }
 

@@ -1,5 +1,8 @@
 //! What the checker tells a learner.
 
+use std::rc::Rc;
+
+use ndarray::Axis;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -84,23 +87,29 @@ pub fn report(
     } else {
         penalties.rho
     };
-    let ours = evaluate(shape, Penalties { rho, ..penalties }, &theta, reading.x());
+    let usable = Penalties { rho, ..penalties };
+    let kept = (explanation.pass.clone()).filter(|_| explanation.in_forward.is_none());
+    let pass = kept.unwrap_or_else(|| Rc::new(Pass::new(&reading, &right)));
+    let (cost, gradient) = (CostReplica::new(&pass), GradientReplica::new(&pass));
+
+    let rho_hat = (pass.layers.a2.sum_axis(Axis(1)) / reading.count as f64).to_vec();
     let saturated = |&q: &f64| q < f32::MIN_POSITIVE.into() || q > 1.0 - rounding.operations;
-    if !explanation.is_complete() && workspace.has_sparsity() && ours.rho_hat.iter().any(saturated)
-    {
+    if !explanation.is_complete() && workspace.has_sparsity() && rho_hat.iter().any(saturated) {
         return Err(Error::Saturated);
     }
-    if !ours.cost.total.is_finite() {
+    // Unlike a replica's, our sparsity term stays finite for a saturated unit.
+    let dense = Draft { beta: 0.0, ..right };
+    let our_cost = cost.estimate(&dense, rounding).value + usable.sparsity_cost(&rho_hat);
+    if !our_cost.is_finite() {
         return Err(Error::NotFinite("the right cost for this θ".into()));
     }
 
     let versions = Gradient::versions(workspace, &reading);
-    let pass = Pass::new(&reading, &right);
-    let (cost, gradient) = (CostReplica::new(&pass), GradientReplica::new(&pass));
+    let our_gradient = gradient.gradient(&right);
     let compare = |theirs: &Gradient| -> Vec<_> {
         let one = |block| {
             let matches = gradient.matches_block(&right, theirs, block, rounding);
-            compare_block(block, theirs, right.packing, &ours.gradient, shape, matches)
+            compare_block(block, theirs, right.packing, &our_gradient, shape, matches)
         };
         Block::ALL.into_iter().filter_map(one).collect()
     };
@@ -120,7 +129,7 @@ pub fn report(
             .map(|bias| theta[bias.range(shape)].iter().all(|&b| b == 0.0)),
     };
     let applies = |mistake: &&Mistake| mistake.decoder.is_none_or(|d| d == shape.decoder);
-    let ideal = Gradient::exact(&ours.gradient, &reading);
+    let ideal = Gradient::exact(&our_gradient, &reading);
     let unseen = (mistakes.iter().filter(applies)).filter(|mistake| probe.misses(mistake, &ideal));
     let undetectable = unseen.map(|mistake| mistake.id).collect();
 
@@ -153,15 +162,16 @@ pub fn report(
         cost: CostComparison {
             right: cost.estimate(&right, rounding).matches(workspace.cost),
             theirs: workspace.cost,
-            ours: ours.cost.total,
-            relative_error: relative_error([(workspace.cost, ours.cost.total)]),
+            ours: our_cost,
+            relative_error: relative_error([(workspace.cost, our_cost)]),
         },
         blocks,
         // Beside a right answer, a step that differs is only left over from earlier work.
         steps: if all_right {
             Vec::new()
         } else {
-            compare_steps(workspace.variables, &ours, rounding)
+            let ours = || evaluate(shape, usable, &theta, reading.x());
+            compare_steps(workspace.variables, ours, rounding)
         },
         notes,
         shape,

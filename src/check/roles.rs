@@ -135,7 +135,7 @@ pub fn number(variable: &Variable) -> f64 {
 }
 
 pub fn is_finite(variable: &Variable) -> bool {
-    variable.values.iter().all(|value| value.is_finite())
+    (variable.values).fold(true, |all, value| all & value.is_finite())
 }
 
 pub fn sounds_like_data(variable: &Variable) -> bool {

@@ -1,5 +1,7 @@
 //! How far right code may stray from us through rounding alone.
 
+use ndarray::{ArrayView, AsArray, Dimension};
+
 /// Allowances are relative to the size of the terms, not of their sum, which vanishes at a minimum.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rounding {
@@ -32,8 +34,20 @@ impl Rounding {
     }
 }
 
-pub fn norm<'a>(values: impl IntoIterator<Item = &'a f64>) -> f64 {
-    values.into_iter().map(|v| v * v).sum::<f64>().sqrt()
+pub fn norm<'a, D: Dimension>(values: impl AsArray<'a, f64, D>) -> f64 {
+    sum_of(values.into(), |value| value * value).sqrt()
+}
+
+/// Σ term(value), in the order of memory and in several sums at once, for speed.
+pub fn sum_of<D: Dimension>(values: ArrayView<f64, D>, term: impl Fn(f64) -> f64) -> f64 {
+    let Some(all) = values.as_slice_memory_order() else {
+        return values.fold(0.0, |sum, &value| sum + term(value));
+    };
+    let (groups, rest) = all.as_chunks::<8>();
+    let add =
+        |sums: [f64; 8], group: &[f64; 8]| std::array::from_fn(|at| sums[at] + term(group[at]));
+    let sums = groups.iter().fold([0.0; 8], add).into_iter();
+    sums.chain(rest.iter().map(|&value| term(value))).sum()
 }
 
 /// ‖theirs − ours‖ / ‖ours‖, or `None` where that is not a number.

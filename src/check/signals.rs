@@ -11,6 +11,7 @@ use super::memo::Memo;
 use super::pass::Pass;
 use super::rounding::norm;
 use crate::model::Block;
+use crate::model::product::times;
 
 /// One additive part of δ2 or δ3, already divided by m.
 pub struct Signal {
@@ -35,7 +36,8 @@ impl Signal {
 
     /// Its share in the gradient of the weights that multiply `input`.
     pub fn weights(&self, input: ArrayView2<f64>) -> &Array2<f64> {
-        self.weights.get_or_init(|| self.delta.dot(&input.t()))
+        self.weights
+            .get_or_init(|| times(self.delta.view(), input.t()))
     }
 }
 
@@ -45,12 +47,24 @@ pub struct Signals<'a> {
     pub pixels: Range<usize>,
     /// What W1 and W2 multiply, with the typical norm of a column.
     pub inputs: [(ArrayView2<'a, f64>, f64); 2],
+    memos: Rc<SignalMemos>,
+}
+
+#[derive(Default)]
+pub struct SignalMemos {
     outputs: Memo<Slope, Rc<Signal>>,
     returns: Memo<(Slope, Block, Slope), Rc<Signal>>,
     sparsities: Memo<(Activation, Arguments, Slope), [Rc<Signal>; 2]>,
 }
 
 impl<'a> Signals<'a> {
+    pub fn of_all(pass: &'a Pass<'a>) -> Self {
+        Self {
+            memos: Rc::clone(&pass.signal_memos),
+            ..Self::new(pass, 0..pass.layers.a2.nrows(), 0..pass.x().nrows())
+        }
+    }
+
     pub fn new(pass: &'a Pass<'a>, units: Range<usize>, pixels: Range<usize>) -> Self {
         let x = pass.x().slice_move(s![pixels.clone(), ..]);
         let a2 = pass.layers.a2.slice(s![units.clone(), ..]);
@@ -60,15 +74,13 @@ impl<'a> Signals<'a> {
             units,
             pixels,
             inputs: [x, a2].map(|input| (input, norm(input) / root_m)),
-            outputs: Memo::default(),
-            returns: Memo::default(),
-            sparsities: Memo::default(),
+            memos: Rc::default(),
         }
     }
 
     /// δ3.
     pub fn output(&self, slope: Slope) -> Rc<Signal> {
-        self.outputs.get(slope, || {
+        self.memos.outputs.get(slope, || {
             let layers = &self.pass.layers;
             let [z3, a3] =
                 [&layers.z3, &layers.a3].map(|all| all.slice(s![self.pixels.clone(), ..]));
@@ -86,7 +98,7 @@ impl<'a> Signals<'a> {
     /// What comes back to δ2 from δ3. Each unit needs the δ3 of every pixel, which `whole` has.
     pub fn returned(&self, draft: &Draft, whole: &Self) -> Rc<Signal> {
         let key = (draft.output_slope, draft.back_through, draft.hidden_slope);
-        self.returns.get(key, || {
+        self.memos.returns.get(key, || {
             let (output, [w1, w2, ..]) = (whole.output(draft.output_slope), self.pass.blocks());
             let back = if draft.back_through == Block::W1 {
                 w1
@@ -99,7 +111,7 @@ impl<'a> Signals<'a> {
             // Rounding errors of δ3 are independent, so they pass through W2 as a root mean square.
             let gain = norm(back) / (back.ncols() as f64).sqrt() * norm(a2).max(norm(&slopes))
                 / (a2.len() as f64).sqrt();
-            let delta = back.dot(&output.delta) * slopes * m;
+            let delta = times(back, output.delta.view()) * slopes * m;
             let size = output.size * m.sqrt() * gain + norm(&delta);
             Signal::new(delta, size)
         })
@@ -108,7 +120,7 @@ impl<'a> Signals<'a> {
     /// The sparsity term in δ2: −ρ/q and (1−ρ)/(1−q), each times the slope.
     pub fn sparsity(&self, draft: &Draft) -> [Rc<Signal>; 2] {
         let key = (draft.activation, draft.kl_arguments, draft.sparsity_slope);
-        self.sparsities.get(key, || {
+        self.memos.sparsities.get(key, || {
             let (a2, rho) = (self.inputs[1].0, draft.rho);
             let slopes = self.hidden_slopes(draft.sparsity_slope);
             let q = match draft.activation {

@@ -28,7 +28,7 @@ pub fn explain<'a>(
     for attempt in likely() {
         // A rough cost with a mistake in it outranks the unlikely readings, but not these.
         if !(found.iter()).any(|one| one.is_supported() && settles(one, &attempt.reading)) {
-            found.extend(attempt.explain(&attempt.pass(), Effort::Quick));
+            add(&mut found, attempt.explain(&attempt.pass(), Effort::Quick));
         }
     }
 
@@ -63,7 +63,7 @@ pub fn explain<'a>(
     for attempt in unlikely.chain(wrong_passes) {
         if !found.iter().any(|one| settles(one, &attempt.reading)) {
             let explanation = attempt.explain(&attempt.pass(), Effort::Quick);
-            found.extend(explanation.filter(Explanation::is_supported));
+            add(&mut found, explanation.filter(Explanation::is_supported));
         }
     }
 
@@ -72,17 +72,25 @@ pub fn explain<'a>(
             continue;
         }
         let pass = whole.pass();
-        found.extend(whole.explain(&pass, Effort::Thorough));
+        add(&mut found, whole.explain(&pass, Effort::Thorough));
         if found.iter().any(Explanation::is_certain) {
             continue;
         }
         for columns in telling_subsets(workspace, &whole.reading, &pass) {
             let part = attempt(whole.reading.subset(columns));
             let explanation = part.explain(&part.pass(), Effort::Thorough);
-            found.extend(explanation.filter(Explanation::is_supported));
+            add(&mut found, explanation.filter(Explanation::is_supported));
         }
     }
     found.into_iter().min_by_key(Explanation::rank)
+}
+
+/// A pass of the digits takes hundreds of megabytes, so only the best explanation keeps its own.
+fn add<'a>(found: &mut Vec<Explanation<'a>>, new: Option<Explanation<'a>>) {
+    found.extend(new);
+    let best = (0..found.len()).min_by_key(|&at| found[at].rank());
+    let others = (found.iter_mut().enumerate()).filter(|(at, _)| Some(*at) != best);
+    others.for_each(|(_, other)| other.pass = None);
 }
 
 /// Whether `next` need not be tried. A θ can give one cost in both layouts, so a faulty gradient

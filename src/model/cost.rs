@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::parameters::{Decoder, Parameters, Shape};
+use super::product::{Real, times};
 use crate::error::{Result, ensure};
 
 /// The three sliders.
@@ -62,11 +63,18 @@ pub struct Evaluation<F> {
     pub gradient: Vec<F>,
 }
 
-pub fn forward<F: NdFloat>(shape: Shape, theta: &[F], x: ArrayView2<F>) -> Layers<F> {
-    let Parameters { w1, w2, b1, b2 } = shape.split(theta);
-    let z2 = w1.dot(&x) + column(b1);
+/// z2 and a2.
+pub fn encode<F: Real>(shape: Shape, theta: &[F], x: ArrayView2<F>) -> (Array2<F>, Array2<F>) {
+    let Parameters { w1, b1, .. } = shape.split(theta);
+    let z2 = times(w1, x) + column(b1);
     let a2 = z2.mapv(sigmoid);
-    let z3 = w2.dot(&a2) + column(b2);
+    (z2, a2)
+}
+
+pub fn forward<F: Real>(shape: Shape, theta: &[F], x: ArrayView2<F>) -> Layers<F> {
+    let Parameters { w2, b2, .. } = shape.split(theta);
+    let (z2, a2) = encode(shape, theta, x);
+    let z3 = times(w2, a2.view()) + column(b2);
     let a3 = match shape.decoder {
         Decoder::Sigmoid => z3.mapv(sigmoid),
         Decoder::Linear => z3.clone(),
@@ -75,7 +83,7 @@ pub fn forward<F: NdFloat>(shape: Shape, theta: &[F], x: ArrayView2<F>) -> Layer
 }
 
 /// The exercise's `sparseAutoencoderCost`. `F` is `f64`, except in the benchmark.
-pub fn evaluate<F: NdFloat>(
+pub fn evaluate<F: Real>(
     shape: Shape,
     penalties: Penalties,
     theta: &[F],
@@ -97,8 +105,10 @@ pub fn evaluate<F: NdFloat>(
     let (delta3, delta2) = deltas(shape, penalties, w2, &layers, error, &rho_hat);
     let mut gradient = vec![F::zero(); theta.len()];
     let mut grad = shape.split_mut(&mut gradient);
-    grad.w1.assign(&(delta2.dot(&x.t()) / m + &w1 * lambda));
-    grad.w2.assign(&(delta3.dot(&a2.t()) / m + &w2 * lambda));
+    grad.w1
+        .assign(&(times(delta2.view(), x.t()) / m + &w1 * lambda));
+    grad.w2
+        .assign(&(times(delta3.view(), a2.t()) / m + &w2 * lambda));
     grad.b1.assign(&(delta2.sum_axis(Axis(1)) / m));
     grad.b2.assign(&(delta3.sum_axis(Axis(1)) / m));
 
@@ -113,7 +123,7 @@ pub fn evaluate<F: NdFloat>(
 }
 
 /// δ3 and δ2. `rho_hat` is the mean of a2 over the whole training set.
-pub fn deltas<F: NdFloat>(
+pub fn deltas<F: Real>(
     shape: Shape,
     penalties: Penalties,
     w2: ArrayView2<F>,
@@ -128,7 +138,7 @@ pub fn deltas<F: NdFloat>(
     let sparsity_slope = Array2::from_shape_fn((shape.hidden, 1), |(j, _)| {
         number::<F>(penalties.sparsity_slope(rho_hat[j]))
     });
-    let delta2 = (w2.t().dot(&delta3) + sparsity_slope) * a2.mapv(sigmoid_slope);
+    let delta2 = (times(w2.t(), delta3.view()) + sparsity_slope) * a2.mapv(sigmoid_slope);
     (delta3, delta2)
 }
 

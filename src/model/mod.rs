@@ -3,6 +3,7 @@
 pub mod cost;
 pub mod gradient_check;
 mod parameters;
+pub mod product;
 
 use ndarray::Axis;
 use serde::{Deserialize, Serialize};
