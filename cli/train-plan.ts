@@ -2,18 +2,11 @@
 
 import { readFiles, runFromTheta } from "../lib/files/read.ts";
 import type { BareTheta, FileInput, Reading, ReadOptions } from "../lib/files/types.ts";
-import { formatCount, formatCountOf } from "../lib/format.ts";
+import { describeWhitening, formatCount, formatCountOf } from "../lib/format.ts";
 import { prepare, resume, settingsFor } from "../lib/prepare.ts";
 import { loadPresetSource } from "../lib/presets.ts";
 import { REORDERED } from "../lib/saved-run.ts";
-import {
-  isSlowToPrepare,
-  presetFitting,
-  presetOfSize,
-  presetSettings,
-  SETTINGS,
-  sizeOf,
-} from "../lib/settings.ts";
+import { presetFitting, presetOfSize, presetSettings, SETTINGS, sizeOf } from "../lib/settings.ts";
 import type { PresetName, SavedRun, Settings, Shape, Source } from "../lib/types.ts";
 import { filesNow } from "../lib/wasm.ts";
 import { fileInputs } from "./inputs.ts";
@@ -51,9 +44,12 @@ export async function planRun(inputs: FileInput[], flags: TrainFlags): Promise<P
     plan = await goOn(runFromTheta(theta, shape, settingsOf(preset)), source, flags);
   } else {
     source = await sourceOf(defaults.preset);
-    if (isSlowToPrepare(defaults)) note("Whitening patches this large can take minutes.");
     const settings = { ...(await settingsFor(source, defaults)), ...given };
-    plan = { dataset: await prepare(source, settings), settings, history: [] };
+    plan = {
+      dataset: await prepare(source, settings, { onProgress: showWhitening }),
+      settings,
+      history: [],
+    };
     const suited = source.kind === "examples" ? presetFitting(source.visible) : defaults.preset;
     if (!given.preset && suited !== defaults.preset) {
       note(`The default settings are for grey 8×8 patches: --preset ${suited} may suit these.`);
@@ -68,6 +64,10 @@ export async function planRun(inputs: FileInput[], flags: TrainFlags): Promise<P
   return plan;
 }
 
+function showWhitening(share: number): void {
+  progress(describeWhitening(share));
+}
+
 async function goOn(run: SavedRun, source: Source, flags: TrainFlags): Promise<Plan> {
   for (const name of ["hidden", "decoder"] as const) {
     const [wanted, has] = [flags[name], run.model[name]];
@@ -79,6 +79,7 @@ async function goOn(run: SavedRun, source: Source, flags: TrainFlags): Promise<P
     changes: givenSettings(flags),
     useSourceTile: flags.order !== undefined,
     useSourceScaling: flags.scaling !== undefined,
+    onProgress: showWhitening,
   });
   if (data.verbatim && data.preparation.zca) {
     note("These examples have been through the model's ZCA already, so they are used as they are.");

@@ -22,6 +22,10 @@ export function formatNumber(value: number, digits = 3): string {
   return rounded !== 0 && Math.abs(rounded) < 1e-4 ? rounded.toExponential() : String(rounded);
 }
 
+export function describeWhitening(share: number): string {
+  return `Whitening the examples: ${Math.floor(100 * share)}%`;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

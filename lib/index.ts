@@ -17,6 +17,7 @@ export {
   reconstruct,
   trace,
 } from "./model.ts";
+export type { PrepareOptions, ResumeOptions } from "./prepare.ts";
 export { applyPreparation, prepare, preparePicture, resume, settingsFor } from "./prepare.ts";
 export { loadPresetSource } from "./presets.ts";
 export { presetSettings, SETTINGS } from "./settings.ts";
@@ -28,9 +29,7 @@ export type * from "./types.ts";
 export type {
   CostAndGradient,
   GradientCheck,
-  PrepareOptions,
   Resumed,
-  ResumeOptions,
   Trace,
 } from "./wasm/engine.js";
 export type { Build } from "./wasm.ts";

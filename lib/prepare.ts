@@ -10,8 +10,38 @@ import type {
   Settings,
   Source,
 } from "./types.ts";
-import type { PrepareOptions, Resumed, ResumeOptions } from "./wasm/engine.js";
+import type * as Engine from "./wasm/engine.js";
 import { loadEngine } from "./wasm.ts";
+
+interface Progress {
+  /** Hears what share of a ZCA is done, from 0 to 1, whenever that reaches another percent. */
+  onProgress?: (share: number) => void;
+}
+
+export type PrepareOptions = Engine.PrepareOptions & Progress;
+export type ResumeOptions = Engine.ResumeOptions & Progress;
+
+/** An exception must not pass through the engine, so one of `onProgress` is thrown afterwards. */
+function watched<T>(
+  { onProgress }: Progress,
+  work: (listener: { report(share: number): void }) => T,
+): T {
+  const failures: unknown[] = [];
+  let told: number | undefined;
+  const report = (share: number) => {
+    const percent = Math.floor(100 * share);
+    if (percent === told || failures.length > 0) return;
+    told = percent;
+    try {
+      onProgress?.(share);
+    } catch (error) {
+      failures.push(error);
+    }
+  };
+  const result = work({ report });
+  if (failures.length > 0) throw failures[0];
+  return result;
+}
 
 /** `settings`, with as many of the source's ready-made examples as training can hold. */
 export async function settingsFor(source: Source, settings: Settings): Promise<Settings> {
@@ -30,7 +60,8 @@ export async function prepare(
     const images = source.images.map((one) => preparePicture(one, settings, options.preparation));
     source = { ...source, images: await Promise.all(images) };
   }
-  return (await loadEngine()).prepare(source, settings, options);
+  const engine = await loadEngine();
+  return watched(options, (listener) => engine.prepare(source, settings, options, listener));
 }
 
 /** Prepares `source` to go on from `run`, and tells whether it is the run's own data. */
@@ -38,8 +69,9 @@ export async function resume(
   run: SavedRun,
   source: Source,
   options: ResumeOptions = {},
-): Promise<Resumed> {
-  return (await loadEngine()).resume(run, source, options);
+): Promise<Engine.Resumed> {
+  const engine = await loadEngine();
+  return watched(options, (listener) => engine.resume(run, source, options, listener));
 }
 
 /** The last prepared form of each picture, so that a new seed only cuts patches again. */

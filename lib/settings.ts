@@ -69,11 +69,6 @@ export function choiceLabel<Name extends ChoiceName>(name: Name, value: Settings
   return choices.find((choice) => choice.value === value)?.label ?? String(value);
 }
 
-/** Finding a ZCA takes time in the cube of a patch's values, and has no progress to report. */
-export function isSlowToPrepare(settings: Settings): boolean {
-  return settings.whitening === "zca" && sizeOf(settings) > 1500;
-}
-
 /** `Number` alone would also take "", "0x10" and "Infinity". */
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const LONGEST_QUOTE = 40;

@@ -6,10 +6,23 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::{Result, from_js, to_js};
-use crate::data::{self, Picture, Preparation, PrepareOptions, patches, picture};
+use crate::data::{self, Picture, Preparation, PrepareOptions, patches, picture, progress};
 use crate::run::{ResumeOptions, Resumed};
 use crate::settings::NamedSettings;
 use crate::{Dataset, Examples, SavedRun, Settings, Source};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "{ report(share: number): void }")]
+    pub type Listener;
+
+    #[wasm_bindgen(method)]
+    fn report(this: &Listener, share: f64);
+}
+
+fn watched<T>(listener: Listener, work: impl FnOnce() -> T) -> T {
+    progress::watch(move |share| listener.report(share), work)
+}
 
 #[wasm_bindgen(js_name = decodeScene)]
 pub fn decode_scene(name: &str, jpeg: &[u8]) -> Result<Ts<Picture>> {
@@ -23,9 +36,12 @@ pub fn prepare(
     source: Ts<Source>,
     settings: Ts<Settings>,
     options: Ts<PrepareOptions>,
+    listener: Listener,
 ) -> Result<Ts<Dataset>> {
-    let (source, settings) = (from_js(source)?, from_js(settings)?);
-    to_js(&data::prepare_with(&source, &settings, from_js(options)?)?)
+    let (source, settings, options) = (from_js(source)?, from_js(settings)?, from_js(options)?);
+    to_js(&watched(listener, || {
+        data::prepare_with(&source, &settings, options)
+    })?)
 }
 
 #[wasm_bindgen(js_name = settingsFor)]
@@ -69,8 +85,10 @@ pub fn resume(
     run: Ts<SavedRun>,
     source: Ts<Source>,
     options: Ts<ResumeOptions>,
+    listener: Listener,
 ) -> Result<Ts<Resumed>> {
-    to_js(&from_js(run)?.resume(&from_js(source)?, from_js(options)?)?)
+    let (run, source, options) = (from_js(run)?, from_js(source)?, from_js(options)?);
+    to_js(&watched(listener, || run.resume(&source, options))?)
 }
 
 #[wasm_bindgen]

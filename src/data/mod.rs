@@ -5,11 +5,13 @@
 
 mod examples;
 mod fingerprint;
+mod inverse_root;
 pub mod normalise;
 pub mod patches;
 pub mod picture;
 mod preparation;
 mod prepare;
+pub mod progress;
 pub mod range;
 mod source;
 pub mod spectrum;

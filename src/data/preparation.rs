@@ -5,11 +5,8 @@ use tsify::Tsify;
 
 use super::Examples;
 use super::normalise::{Spread, normalise};
-use super::zca::{Covariance, Zca};
-use crate::error::{Result, ensure, error};
-
-/// A 32×32 colour patch. Finding the ZCA takes time in the cube of this.
-const MAX_ZCA_VISIBLE: usize = 3072;
+use super::zca::Zca;
+use crate::error::{Result, error};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
@@ -67,15 +64,7 @@ impl Preparation {
             examples.update(|block| normalise(block, visible, clip));
         }
         if zca {
-            ensure!(
-                visible <= MAX_ZCA_VISIBLE,
-                "ZCA takes examples of at most {MAX_ZCA_VISIBLE} values, not {visible}: turn whitening off."
-            );
-            let mut covariance = Covariance::new(visible);
-            (examples.blocks()).for_each(|(_, block)| covariance.add(examples.rows(&block)));
-            let huge = || error!("The data's values are too large for ZCA: scale them down first.");
-            let zca = self.zca.insert(covariance.zca().ok_or_else(huge)?);
-            zca.apply(examples)?;
+            self.zca = Some(Zca::fit(examples)?);
         }
         Ok(self)
     }

@@ -91,7 +91,7 @@ pub fn prepare_with(
     };
     examples.check()?;
     if settings.whitening == Whitening::Zca {
-        // A ZCA can take minutes, which nobody should wait for only to have the training refused.
+        // A ZCA can take a minute, which nobody should wait for only to have the training refused.
         Shape::new(examples.visible, settings.hidden, settings.decoder)
             .check_memory(examples.count)?;
     }

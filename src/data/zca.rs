@@ -1,19 +1,20 @@
 //! ZCA whitening, as in the tutorial's exercise on colour patches.
 
-use nalgebra::DMatrix;
-use ndarray::linalg::general_mat_mul;
-use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2, Axis, s};
+use ndarray::{Array1, Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::Examples;
-use crate::error::{Result, ensure};
+use super::inverse_root::{self, add_lower_half, inverse_root, mirror};
+use super::picture::in_rows;
+use super::{Examples, progress};
+use crate::error::{Result, ensure, error};
 use crate::floats::doubles;
+use crate::kernel::product;
 
 /// Added to each eigenvalue, so that directions which hold only noise are not magnified.
 const EPSILON: f64 = 0.1;
-/// The covariance is symmetric, so only the bands of this many rows left of its diagonal are summed.
-const BAND: usize = 96;
+/// A 32×32 colour patch. Finding the ZCA takes time in the cube of this.
+const MAX_VISIBLE: usize = 3072;
 
 /// Gathers the mean and covariance of examples.
 pub struct Covariance {
@@ -43,37 +44,29 @@ impl Covariance {
         let accumulate = |total: &mut f64, part: &f32| *total += f64::from(*part);
         self.sum
             .zip_mut_with(&centred.sum_axis(Axis(0)), accumulate);
-        for start in (0..block.ncols()).step_by(BAND) {
-            let end = block.ncols().min(start + BAND);
-            let band = centred.slice(s![.., start..end]);
-            let products = band.t().dot(&centred.slice(s![.., ..end]));
-            let mut total = self.products.slice_mut(s![start..end, ..end]);
-            total.zip_mut_with(&products, accumulate);
-        }
+        add_lower_half(
+            &mut self.products,
+            in_rows(centred.t()).view(),
+            centred.view(),
+        );
         self.count += block.nrows();
     }
 
-    /// ZCA = U (S + 0.1)^−½ Uᵀ from the covariance U S Uᵀ, or `None` if that is not finite.
+    /// ZCA = (Σ + 0.1)^−½ from the covariance Σ, or `None` if that is not finite.
     pub fn zca(self) -> Option<Zca> {
-        let (visible, count) = (self.sum.len(), self.count as f64);
-        let shift = self.sum / count;
-        let covariance = DMatrix::from_fn(visible, visible, |i, j| {
-            self.products[[i.max(j), i.min(j)]] / count - shift[i] * shift[j]
-        });
-        drop(self.products);
+        let count = self.count as f64;
+        let (shift, mut covariance) = (self.sum / count, self.products);
+        for (mut row, own) in covariance.rows_mut().into_iter().zip(&shift) {
+            row.zip_mut_with(&shift, |value, other| *value = *value / count - own * other);
+        }
+        mirror(&mut covariance);
         if !covariance.iter().all(|value| value.is_finite()) {
             return None;
         }
-        let eigen = covariance.symmetric_eigen();
-        let gains = eigen
-            .eigenvalues
-            .map(|s| (s.max(0.0) + EPSILON).powf(-0.25));
-        let half = Array2::from_shape_fn((visible, visible), |(k, i)| {
-            (gains[k] * eigen.eigenvectors[(i, k)]) as f32
-        });
+        let matrix = inverse_root(covariance, EPSILON);
         Some(Zca {
             mean: (self.origin?.mapv(f64::from) + shift).to_vec(),
-            matrix: half.t().dot(&half).into_iter().map(f64::from).collect(),
+            matrix: matrix.into_iter().map(f64::from).collect(),
         })
     }
 }
@@ -91,6 +84,30 @@ pub struct Zca {
 }
 
 impl Zca {
+    /// Finds the ZCA of these examples, and whitens them with it.
+    pub(super) fn fit(examples: &mut Examples) -> Result<Self> {
+        let (visible, count) = (examples.visible, examples.count);
+        ensure!(
+            visible <= MAX_VISIBLE,
+            "ZCA takes examples of at most {MAX_VISIBLE} values, not {visible}: turn whitening off."
+        );
+        // Whitening is one product, and the covariance half of one.
+        let pass = count as f64 * (visible * visible) as f64;
+        let all = 1.5 * pass + inverse_root::work(visible);
+        let (summed, found) = (0.5 * pass / all, 1.0 - pass / all);
+
+        let mut covariance = Covariance::new(visible);
+        progress::part(0.0, summed, || {
+            for (first, block) in examples.blocks() {
+                progress::report(first, count);
+                covariance.add(examples.rows(&block));
+            }
+        });
+        let huge = || error!("The data's values are too large for ZCA: scale them down first.");
+        let zca = progress::part(summed, found, || covariance.zca()).ok_or_else(huge)?;
+        progress::part(found, 1.0, || zca.apply(examples)).map(|()| zca)
+    }
+
     /// The matrix, if it is for examples of `visible` values.
     pub fn matrix_for(&self, visible: usize) -> Result<Array2<f32>> {
         let own = self.mean.len();
@@ -106,10 +123,14 @@ impl Zca {
         let visible = examples.visible;
         let matrix = self.matrix_for(visible)?;
         let mean = Array1::from_iter(self.mean.iter().map(|&value| value as f32));
+        let (mut done, all) = (0, examples.count);
         examples.update(|block| {
             let shape = (block.len() / visible, visible);
-            let mut rows = ArrayViewMut2::from_shape(shape, block).expect("whole examples");
-            general_mat_mul(1.0, &(&rows - &mean), &matrix, 0.0, &mut rows);
+            let rows = ArrayView2::from_shape(shape, block).expect("whole examples");
+            let whitened = product((&rows - &mean).view(), matrix.view());
+            block.copy_from_slice(whitened.as_slice().expect("a product is in rows"));
+            done += shape.0;
+            progress::report(done, all);
         });
         Ok(())
     }

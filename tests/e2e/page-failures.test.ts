@@ -86,6 +86,22 @@ test("a slow load can be cancelled", async () => {
   expect(await page.getAttribute("#preset-natural", "aria-pressed")).toBe("true");
 });
 
+test("a long ZCA shows its progress, and Cancel ends its worker", async () => {
+  const { page, errors } = await browser.open("#preset=colour&pace=max&examples=2000&hidden=4");
+  const before = await converged(page);
+  const started = page.waitForEvent("worker", (worker) => worker.url().includes("trainer"));
+  await type(page, "patch", 32);
+  const ended = (await started).waitForEvent("close");
+  await expect
+    .poll(() => page.innerText("#status"), { timeout: 60_000 })
+    .toMatch(/^Whitening the examples: [1-9]\d?%$/);
+  await page.click("#cancel");
+  await ended;
+  expect(await converged(page)).toEqual(before);
+  expect(await page.inputValue("#patch")).toBe("8");
+  expect(errors).toEqual([]);
+});
+
 test("a killed worker is replaced, and the run goes on where it was", async () => {
   const { page, errors } = await browser.open("#pace=gentle");
   await reachIteration(page, 10);

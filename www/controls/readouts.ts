@@ -1,7 +1,12 @@
 /** The state of the run in words and numbers. */
 
-import { formatCost, formatCount, formatCountOf, formatNumber } from "../../lib/format.ts";
-import { isSlowToPrepare } from "../../lib/settings.ts";
+import {
+  describeWhitening,
+  formatCost,
+  formatCount,
+  formatCountOf,
+  formatNumber,
+} from "../../lib/format.ts";
 import type { Run } from "../run/run.ts";
 import type { Session } from "../run/session.ts";
 import { byId, setText } from "../shared/dom.ts";
@@ -15,7 +20,7 @@ const ANNOUNCEMENT_DELAY = 1200;
 
 export function mountReadouts(session: Session): void {
   const status = byId("status");
-  session.on(["status", "playing", "checkpoint"], () => {
+  session.on(["status", "playing", "whitened", "checkpoint"], () => {
     status.dataset.state = session.status;
     setText(status, describe(session));
   });
@@ -37,11 +42,11 @@ export function mountReadouts(session: Session): void {
   });
 }
 
-function describe({ status, run, replayed, settings }: Session): string {
+function describe({ status, run, replayed, whitened }: Session): string {
   if (status === "loading") {
-    return isSlowToPrepare(settings)
-      ? "Whitening, which can take minutes…"
-      : "Preparing the examples…";
+    return whitened === null || whitened === 1
+      ? "Preparing the examples…"
+      : describeWhitening(whitened);
   }
   if (status === "error") return "Stopped by an error";
   if (replayed) return "Replaying";

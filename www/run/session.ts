@@ -1,5 +1,6 @@
 /** The page's controller: which run is current, and what it is doing. It knows nothing of the DOM. */
 
+import { proxy } from "comlink";
 import { changesBetween, differ, presetSettings } from "../../lib/settings.ts";
 import type { HistoryPoint, PresetName, Settings } from "../../lib/types.ts";
 import { WorkerLost } from "../../lib/worker/client.ts";
@@ -16,7 +17,7 @@ const RECOVERY_INTERVAL = 10_000;
 
 /** Each is named after the property that changed. `checkpoint` comes at most once a frame. */
 type SessionEvent =
-  | ("settings" | "pace" | "playing" | "status" | "problem")
+  | ("settings" | "pace" | "playing" | "status" | "whitened" | "problem")
   | ("run" | "data" | "checkpoint" | "selectedUnit");
 
 /**
@@ -61,6 +62,11 @@ export class Session extends Emitter<SessionEvent> {
 
   get state(): State["name"] {
     return this.#state.name;
+  }
+
+  /** What share of its ZCA is done, while the run that opens has one under way. */
+  get whitened(): number | null {
+    return (this.#state.name === "opening" ? this.#state.whitened : null) ?? null;
   }
 
   get data() {
@@ -245,7 +251,11 @@ export class Session extends Emitter<SessionEvent> {
     this.#setSettings(shown);
     try {
       const trainer = this.environment.startTrainer(signal);
-      const opened = await trainer.call.open(request);
+      const onProgress = proxy((share: number) => {
+        opening.whitened = share;
+        this.emit("whitened");
+      });
+      const opened = await trainer.call.open(request, onProgress);
       signal.throwIfAborted();
       this.#takeUp(trainer, adopt(opened), "settings" in request && !request.theta);
       // A slider may have moved meanwhile.

@@ -19,6 +19,8 @@ export interface Opening {
   name: "opening";
   request: RunRequest;
   cancel: AbortController;
+  /** What share of its ZCA is done, once that has begun. */
+  whitened?: number;
   before: { state: SettledState; settings: Settings; playing: boolean };
 }
 

@@ -29,9 +29,10 @@ let judge: Judge;
 let stepped = false;
 let interruption = new AbortController();
 
-async function open(request: OpenRequest): Promise<Opened> {
+/** `onProgress` hears what share of a ZCA is done. */
+async function open(request: OpenRequest, onProgress: (share: number) => void): Promise<Opened> {
   const source = await loadSource(request.source);
-  const { data: dataset, settings, theta, ...told } = await begin(request, source);
+  const { data: dataset, settings, theta, ...told } = await begin(request, source, onProgress);
   const { values, picked, ...described } = dataset;
   data = { ...described, kind: source.kind, settings };
   samples = spreadOver(dataset);
@@ -44,15 +45,21 @@ async function open(request: OpenRequest): Promise<Opened> {
   return transfer(opened, buffersOf(first));
 }
 
-async function begin(request: OpenRequest, source: Source) {
+async function begin(request: OpenRequest, source: Source, onProgress: (share: number) => void) {
   if ("settings" in request) {
     const { settings, theta, usualCount } = request;
     if (usualCount) settings.examples = await usualCountOf(source, settings);
-    const data = await prepare(source, settings);
+    const data = await prepare(source, settings, { onProgress });
     return { data, settings, theta, isOwnData: null, isReordered: false, history: [] };
   }
   const run = (await loadEngine()).migrate(request.saved, request.version ?? TABLES.formatVersion);
-  const { model, ...resumed } = await resumeOn(run, request.source, source, request.changes);
+  const { model, ...resumed } = await resumeOn(
+    run,
+    request.source,
+    source,
+    request.changes,
+    onProgress,
+  );
   return { ...resumed, theta: model.theta, history: run.history };
 }
 

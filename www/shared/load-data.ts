@@ -29,11 +29,13 @@ export function resumeOn(
   handle: SourceHandle,
   source: Source,
   changes: Partial<Settings> = {},
+  onProgress?: (share: number) => void,
 ) {
   const isBundled = handle.origin === "preset";
   return resume(run, source, {
     changes: isBundled ? { ...changes, preset: handle.preset } : changes,
     useSourceScaling: !isBundled && !!handle.reading.choices.scaling,
+    onProgress,
   });
 }
 
