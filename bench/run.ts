@@ -11,13 +11,13 @@ import { installPrograms } from "../scripts/system-packages.ts";
 import { buildModules, MODULE_NAMES } from "../scripts/wasm-modules.ts";
 import { launchChromium } from "../tests/support/chromium.ts";
 import { serveSite } from "../tests/support/site.ts";
-import { data } from "./data.ts";
+import { features } from "./features/index.ts";
 import { type Figure, meetsTarget } from "./figures.ts";
 import type { Measurement } from "./page/main.ts";
 import { responsiveness } from "./responsiveness.ts";
 import { views } from "./views.ts";
 
-const TITLES: Record<Measurement | "page" | "views" | "data", string> = {
+const TITLES: Record<Measurement | "page" | "views" | "features", string> = {
   evaluation: "One evaluation of the exercise",
   largeEvaluations: "One evaluation of larger models",
   classicResult: "To the classic result, median of five starts",
@@ -27,7 +27,7 @@ const TITLES: Record<Measurement | "page" | "views" | "data", string> = {
   examples: "Ten times the examples",
   page: "The page while a slider is dragged",
   views: "The views",
-  data: "Preparing data and checking a workspace, in Node",
+  features: "The other features, over the plain way",
 };
 type Name = keyof typeof TITLES;
 
@@ -50,7 +50,7 @@ const BENCH_SITE: InlineConfig = {
 
 await main(async () => {
   const { values, positionals } = parseArgs({
-    options: { json: { type: "boolean" } },
+    options: { json: { type: "boolean" }, only: { type: "string", multiple: true } },
     allowPositionals: true,
   });
   const unknown = positionals.find((name) => !(name in TITLES));
@@ -71,7 +71,7 @@ await main(async () => {
   const measure = async (page: Page, name: Name): Promise<Figure[]> => {
     if (name === "page") return responsiveness(page, site.url);
     if (name === "views") return views(page, site.url);
-    if (name === "data") return data();
+    if (name === "features") return features(browser, site.url, values.only);
     await page.goto(benchSite.resolvedUrls?.local[0] ?? "");
     return page.evaluate(`measurements.${name}()`);
   };

@@ -33,8 +33,8 @@ export const findWebKitDriver = (): string | undefined =>
 
 export const findOctave = (): string | undefined => findPrograms(["octave-cli", "octave"])[0];
 
-/** The first Python on PATH that has NumPy and SciPy, which need not be the first of all. */
-export const findPython = (): string | undefined =>
+/** The first Python on PATH that has NumPy, SciPy and `modules`, which need not be the first of all. */
+export const findPython = (...modules: string[]): string | undefined =>
   findPrograms(["python3"]).find(
-    (python) => outputOf(python, ["-c", "import numpy, scipy"]) !== null,
+    (python) => outputOf(python, ["-c", `import ${["numpy", "scipy", ...modules]}`]) !== null,
   );

@@ -21,6 +21,7 @@ const PROGRAMS = {
   },
   Octave: { find: findOctave, packages: ["octave"] },
   "NumPy with SciPy": { find: findPython, packages: ["python3-numpy", "python3-scipy"] },
+  Pillow: { find: () => findPython("PIL"), packages: ["python3-pil"] },
 };
 
 export type Program = keyof typeof PROGRAMS;
