@@ -10,6 +10,7 @@ import { TABLES } from "../lib/wasm/tables.ts";
 export interface TrainFlags extends Partial<Settings>, Choices {
   from?: string;
   maxEvaluations?: number;
+  converge?: boolean;
   workers?: number;
   out?: { path: string; format: ModelFormat };
   filters?: string;
@@ -24,9 +25,10 @@ export function addTrainFlags(command: Command): Command {
     .option("--from <model>", "go on from a saved .npz or .mat, or from a bare θ")
     .option(
       "--max-evaluations <n>",
-      "stop after this many evaluations; 0 only evaluates",
+      "stop after this many passes over the examples; 0 only evaluates",
       wholeNumber(0, 1e9),
     )
+    .option("--converge", "go on to the minimum after mini-batch training has settled")
     .option("--workers <n>", "threads that share the examples", wholeNumber(1, MOST_WORKERS))
     .option("--out <file>", "save the model as .npz or .mat", (path) => ({
       path,

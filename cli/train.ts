@@ -19,6 +19,7 @@ const STOP_WORDS: Record<Outcome["stop"], string> = {
   "flat-gradient": "Converged",
   "no-progress": "Converged",
   "precision-limit": "Converged",
+  settled: "Settled",
   "max-evaluations": "Stopped at the limit",
   interrupted: "Interrupted",
 };
@@ -39,8 +40,7 @@ async function train(paths: string[], flags: TrainFlags): Promise<void> {
   );
   const plan = await planRun(inputs, flags);
   if (flags.saveData) await checkMatrix(plan.dataset);
-  const { maxEvaluations, workers } = flags;
-  const outcome = await runTraining(plan, { maxEvaluations, workers, signal: catchInterrupts() });
+  const outcome = await runTraining(plan, { ...flags, signal: catchInterrupts() });
 
   await save(plan, outcome, flags);
   report(plan, outcome, flags.json);
@@ -83,8 +83,9 @@ function report({ dataset, settings }: Plan, outcome: Outcome, json = false): vo
   const collapsed = outcome.units.collapsed.filter(Boolean).length;
   const effort = `${formatCountOf(iterations, "iteration")} and ${formatCountOf(evaluations, "evaluation")}`;
   note(`${STOP_WORDS[stop]}: cost ${cost.toFixed(6)} after ${effort}.`);
+  if (stop === "settled") note("More work would gain little; --converge goes on to the minimum.");
   if (collapsed > 0) {
-    const converged = STOP_WORDS[stop] === "Converged";
+    const converged = stop !== "max-evaluations" && stop !== "interrupted";
     const { remedy } = diagnose({ ...outcome, settings, converged, appearance: "collapse" }) ?? {};
     note(
       `${collapsed} of ${hidden} units have collapsed${remedy ? `: ${describeRemedy(remedy)}` : "."}`,

@@ -12,8 +12,14 @@ export function formatCountOf(value: number, noun: string): string {
   return `${formatCount(value)} ${noun}${value === 1 ? "" : "s"}`;
 }
 
-export function formatCost(value: number): string {
-  return value.toFixed(4);
+/** An estimate has fewer digits, and says what it is: ≈12.14. */
+export function formatCost(value: number, { estimate }: { estimate?: boolean } = {}): string {
+  return estimate ? `≈${value.toFixed(value < 10 ? 3 : 2)}` : value.toFixed(4);
+}
+
+/** Mini-batches make parts of an evaluation: 3.46 → "3.5". */
+export function formatEvaluations(value: number): string {
+  return Number.isInteger(value) ? String(value) : value.toFixed(1);
 }
 
 /** At most `digits` significant digits, with an exponent only when tiny: 0.0001, 3.1e-11. */

@@ -10,6 +10,6 @@ export function appendPoint(history: HistoryPoint[], point: HistoryPoint): void 
 
 export function historyCsv(history: readonly HistoryPoint[]): string {
   const columns = TABLES.historyColumns;
-  const rows = history.map((point) => columns.map((column) => point[column]));
+  const rows = history.map((point) => columns.map((column) => point[column] ?? false));
   return [columns, ...rows].map((row) => `${row.join(",")}\n`).join("");
 }

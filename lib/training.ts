@@ -28,6 +28,8 @@ export interface TrainingOptions {
   history?: readonly HistoryPoint[];
   /** How many threads share the examples, counting the caller's. The default suits the problem. */
   workers?: number;
+  /** Ends the run after this many evaluations. Mini-batches fit their schedule to it. */
+  maxEvaluations?: number;
 }
 
 const PENALTIES = ["lambda", "beta", "rho"] as const;
@@ -60,7 +62,7 @@ export class Training {
   static async create(
     examples: Examples,
     settings: TrainingSettings,
-    { theta, history = [], workers }: TrainingOptions = {},
+    { theta, history = [], workers, maxEvaluations }: TrainingOptions = {},
   ): Promise<Training> {
     // The same rule as for a saved run, so that whatever trains can be saved.
     checkSettings(settings, [...PENALTIES, "hidden", "decoder", "optimizer", "seed"]);
@@ -71,6 +73,7 @@ export class Training {
     const trainer = new engine.Trainer(shape, own, optimizer, seed, examples);
     try {
       if (theta) trainer.restart(theta, [...history]);
+      if (maxEvaluations !== undefined) trainer.setBudget(checkBudget(maxEvaluations));
       const size = Math.min(workers ?? bestPoolSize(shape, examples.count), examples.count);
       if (!(Number.isInteger(size) && size >= 1))
         throw new Error(`There cannot be ${size} workers.`);
@@ -82,7 +85,7 @@ export class Training {
     }
   }
 
-  /** The best model so far. Its θ is a copy. */
+  /** The model at the latest point. Its θ is a copy. */
   get model(): Model {
     return this.#trainer.model;
   }
@@ -106,6 +109,7 @@ export class Training {
     return this.#trainer.iteration;
   }
 
+  /** The work so far, in passes over the examples. Mini-batches count as their share of one. */
   get evaluations(): number {
     return this.#trainer.evaluations;
   }
@@ -120,8 +124,8 @@ export class Training {
   }
 
   /**
-   * One evaluation of cost and gradient. It gives null if that led to no new point, or if `signal`
-   * or a change of the run interrupted it.
+   * One evaluation of cost and gradient, or the mini-batches up to their next point. It gives null
+   * if that led to no new point, or if `signal` or a change of the run interrupted it.
    */
   advance(signal?: AbortSignal): Promise<HistoryPoint | null> {
     return this.#inTurn(() => this.#evaluate(signal));
@@ -144,6 +148,32 @@ export class Training {
       if (!point) return;
       yield point;
     } while (this.#liveTrainer);
+  }
+
+  /**
+   * The checkpoint with its cost and units from all the examples, if they are estimates. That is
+   * not counted, and changes nothing in the run. It gives null if `signal` interrupts it.
+   */
+  measure(checkpoint: Checkpoint, signal?: AbortSignal): Promise<Checkpoint | null> {
+    const { model } = checkpoint;
+    const { estimate, ...point } = checkpoint.point;
+    if (!estimate) return Promise.resolve(checkpoint);
+    return this.#inTurn(() =>
+      this.#interruptibly(signal, async (stopped) => {
+        // A change of settings has no bearing on it.
+        this.#evaluation = null;
+        const sums = await this.#passes(model.theta, stopped);
+        if (!sums) return null;
+        const { cost, units } = this.#trainer.measure(sums, model.theta, penaltiesOf(point));
+        return { model, units, point: { ...point, ...cost } };
+      }),
+    );
+  }
+
+  /** Makes a run that has `settled` go on until its cost converges, or its settings change. */
+  goOn(): void {
+    this.#trainer.goOn();
+    this.#interrupt();
   }
 
   /** Acts on the running model, and revives collapsed units where the change may allow them. */
@@ -196,21 +226,40 @@ export class Training {
     return result;
   }
 
-  async #evaluate(signal?: AbortSignal): Promise<HistoryPoint | null> {
-    const theta = signal?.aborted ? undefined : this.#liveTrainer?.ask();
-    if (!theta) return null;
+  #evaluate(signal?: AbortSignal): Promise<HistoryPoint | null> {
+    return this.#interruptibly(signal, async (stopped) => {
+      const work = this.#trainer.ask();
+      if (work === "batch") return this.#reach(await this.#pool.own.workOnBatches(this.#trainer));
+      const sums = work && (await this.#passes(work, stopped));
+      return sums && !stopped.aborted ? this.#reach(this.#trainer.tell(sums)) : null;
+    });
+  }
 
+  #reach(point?: HistoryPoint | null): HistoryPoint | null {
+    this.#point = point ?? this.#point;
+    return point ?? null;
+  }
+
+  /** Both passes of an evaluation, and each shard's sums. */
+  async #passes(theta: Float64Array, stopped: AbortSignal): Promise<Float64Array[] | null> {
+    const activities = await this.#pool.run("encode", theta);
+    if (!activities || stopped.aborted) return null;
+    return this.#pool.run("backpropagate", this.#trainer.gather(activities));
+  }
+
+  /** `work` is told when `signal`, or a change of the run, has stopped it. */
+  async #interruptibly<T>(
+    signal: AbortSignal | undefined,
+    work: (stopped: AbortSignal) => Promise<T | null>,
+  ): Promise<T | null> {
+    if (signal?.aborted || !this.#liveTrainer) return null;
     const evaluation = new AbortController();
     this.#evaluation = evaluation;
-    signal?.addEventListener("abort", () => this.#interrupt(), { signal: evaluation.signal });
+    signal?.addEventListener("abort", () => this.#interrupt(evaluation), {
+      signal: evaluation.signal,
+    });
     try {
-      const activities = await this.#pool.run("encode", theta);
-      if (!activities || evaluation.signal.aborted) return null;
-      const sums = await this.#pool.run("backpropagate", this.#trainer.gather(activities));
-      if (!sums || evaluation.signal.aborted) return null;
-      const point = this.#trainer.tell(sums) ?? null;
-      this.#point = point ?? this.#point;
-      return point;
+      return await work(evaluation.signal);
     } catch (error) {
       if (!this.#liveTrainer) return null;
       throw error;
@@ -226,9 +275,15 @@ export class Training {
     if (differ(before, this.#settings, "training")) this.#interrupt();
   }
 
-  #interrupt(): void {
-    if (!this.#evaluation || this.#evaluation.signal.aborted) return;
-    this.#evaluation.abort();
+  #interrupt(evaluation = this.#evaluation): void {
+    if (!evaluation || evaluation.signal.aborted) return;
+    evaluation.abort();
     this.#pool.interrupt();
   }
+}
+
+function checkBudget(evaluations: number): number {
+  if (evaluations >= 0 && Math.floor(evaluations) === evaluations)
+    return Math.min(evaluations, 2 ** 32 - 1);
+  throw new Error(`maxEvaluations must be a whole number of at least 0, not ${evaluations}.`);
 }

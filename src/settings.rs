@@ -50,6 +50,8 @@ pub enum Whitening {
 pub enum Optimizer {
     /// L-BFGS that starts from an estimate of the curvature.
     Preconditioned,
+    /// Steps on mini-batches with the same estimate, and then that L-BFGS while it pays.
+    Minibatch,
     /// The tutorial's plain L-BFGS.
     Classic,
     /// Steepest descent, with the same line search.
@@ -88,6 +90,7 @@ impl Settings {
                 hidden: 196,
                 patch: 28,
                 whitening: Whitening::None,
+                optimizer: Optimizer::Minibatch,
                 ..Self::default()
             },
             PresetName::Colour => Self {
@@ -101,6 +104,7 @@ impl Settings {
                 resolution: 192,
                 whitening: Whitening::Zca,
                 decoder: Decoder::Linear,
+                optimizer: Optimizer::Minibatch,
                 ..Self::default()
             },
         }
@@ -245,7 +249,7 @@ pub fn table() -> Vec<Setting> {
         row("decoder", None, "decoder", Model, choice([("sigmoid", "sigmoid"), ("linear", "linear")]),
             "The output layer: a sigmoid gives values in (0, 1), a linear one any value."),
         row("optimizer", None, "optimiser", Training,
-            choice([("preconditioned", "preconditioned L-BFGS"), ("classic", "classic L-BFGS"), ("descent", "gradient descent")]),
+            choice([("preconditioned", "preconditioned L-BFGS"), ("minibatch", "mini-batches"), ("classic", "classic L-BFGS"), ("descent", "gradient descent")]),
             "The method that minimises the cost."),
     ]
 }

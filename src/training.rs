@@ -1,11 +1,11 @@
 //! Training on one thread, as an iterator over the points of the cost curve.
 
-use crate::kernel::Shard;
+use crate::kernel::{self, Shard};
 use crate::run::Resumed;
 use crate::trainer::{Event, HistoryPoint, Progress, Trainer};
 use crate::{Dataset, Model, Penalties, Result, SavedRun, Settings, Shape};
 
-/// Trains from the seed's random start until the cost converges.
+/// Trains from the seed's random start until the run ends.
 pub fn train(data: &Dataset, settings: &Settings) -> Result<SavedRun> {
     let mut training = Training::new(data, settings)?;
     training.try_for_each(|point| point.map(drop))?;
@@ -31,7 +31,7 @@ impl Training {
         let (penalties, seed) = (settings.penalties(), settings.seed);
         let trainer = Trainer::new(shape, penalties, settings.optimizer, seed, &data.examples)?;
         Ok(Self {
-            shard: Shard::of(shape, &data.examples)?,
+            shard: Shard::of(shape, &data.examples, data.examples.count)?,
             run: SavedRun {
                 model: trainer.model(),
                 settings: *settings,
@@ -56,7 +56,7 @@ impl Training {
         Ok(training)
     }
 
-    /// The best model so far.
+    /// The model at the latest point.
     pub fn model(&self) -> Model {
         self.trainer.model()
     }
@@ -72,9 +72,27 @@ impl Training {
         Ok(())
     }
 
-    /// A model that has only been evaluated on other data is still the model of its own.
-    pub fn into_run(self) -> SavedRun {
+    /// Ends the run after this many evaluations. Mini-batches fit their schedule to it.
+    pub fn with_max_evaluations(mut self, evaluations: u32) -> Self {
+        self.trainer.set_budget(evaluations);
+        self
+    }
+
+    /// Makes a run that has settled go on until its cost converges.
+    pub fn go_on(&mut self) {
+        self.trainer.go_on();
+    }
+
+    /// Its last point is exact. A model that has only been evaluated on other data is still the
+    /// model of its own.
+    pub fn into_run(mut self) -> SavedRun {
         let model = self.model();
+        let latest = self.trainer.latest().map(|&(point, _)| point);
+        let last = self.run.history.last_mut();
+        if let Some(last) = last.filter(|last| last.estimate && Some(**last) == latest) {
+            last.cost = kernel::evaluate(&mut self.shard, last.penalties, &model.theta).1;
+            last.estimate = false;
+        }
         let Some(mut own) = self.elsewhere else {
             return SavedRun { model, ..self.run };
         };
@@ -95,15 +113,15 @@ impl Training {
     }
 }
 
-/// It ends when the cost has converged, or after an error.
+/// It ends with the run, or after an error.
 impl Iterator for Training {
     type Item = Result<HistoryPoint>;
 
     fn next(&mut self) -> Option<Self::Item> {
         while !self.has_failed {
             match self.trainer.advance(&mut self.shard) {
-                Ok(Progress::Searching) => {}
-                Ok(Progress::Converged(_)) => break,
+                Ok(Progress::Working) => {}
+                Ok(Progress::Stopped(_)) => break,
                 Ok(Progress::Point(point)) => {
                     self.record(point);
                     return Some(Ok(point));

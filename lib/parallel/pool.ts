@@ -29,11 +29,12 @@ export function bestPoolSize({ visible, hidden }: Shape, examples: number): numb
 }
 
 export class ShardPool {
-  readonly #own: SlicedShard;
+  /** This thread's. It holds the other shares too, for mini-batches to draw on. */
+  readonly own: SlicedShard;
   readonly #workers: WorkerClient<ShardWorker>[];
 
   private constructor(own: SlicedShard, workers: WorkerClient<ShardWorker>[]) {
-    this.#own = own;
+    this.own = own;
     this.#workers = workers;
   }
 
@@ -65,7 +66,7 @@ export class ShardPool {
           return worker.call.start(engine.module, engine.build, shape, handed);
         }),
       );
-      return new ShardPool(new SlicedShard(engine, shape, part(0)), workers);
+      return new ShardPool(new SlicedShard(engine, shape, examples, boundary(1)), workers);
     } catch (error) {
       for (const worker of workers) worker.stop();
       throw error;
@@ -79,19 +80,19 @@ export class ShardPool {
   /** Each member's result, always in the same order, or null if the pass was interrupted. */
   async run(pass: keyof Passes, input: Float64Array): Promise<Float64Array[] | null> {
     // The workers get their messages before this thread starts on its own shard.
-    const members: Passes[] = [...this.#workers.map((worker) => worker.call), this.#own];
+    const members: Passes[] = [...this.#workers.map((worker) => worker.call), this.own];
     const results = await Promise.all(members.map((member) => member[pass](input)));
     return results.every((result) => result !== null) ? results : null;
   }
 
   interrupt(): void {
-    this.#own.interrupt();
+    this.own.interrupt();
     // A dead worker is reported by the next pass.
     for (const worker of this.#workers) worker.call.interrupt().catch(() => {});
   }
 
   dispose(): void {
-    this.#own.dispose();
+    this.own.dispose();
     for (const worker of this.#workers) worker.stop();
   }
 }

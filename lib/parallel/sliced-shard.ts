@@ -1,7 +1,7 @@
 /** One thread's shard of the examples, evaluated in slices so that it can be interrupted. */
 
-import type { Examples, Shape } from "../types.ts";
-import type { Shard } from "../wasm/engine.js";
+import type { Examples, HistoryPoint, Shape } from "../types.ts";
+import type { Shard, Trainer } from "../wasm/engine.js";
 import type { Engine } from "../wasm.ts";
 
 /** A pass gives null if it was interrupted. */
@@ -19,8 +19,9 @@ export class SlicedShard implements Passes {
   #pass = 0;
   #deafUntil = 0;
 
-  constructor(engine: Engine, shape: Shape, examples: Examples) {
-    this.#shard = new engine.Shard(shape, examples);
+  /** With `share`, the passes go over only so many of the examples. */
+  constructor(engine: Engine, shape: Shape, examples: Examples, share?: number) {
+    this.#shard = new engine.Shard(shape, examples, share);
   }
 
   encode(theta: Float64Array): Promise<Float64Array | null> {
@@ -31,6 +32,20 @@ export class SlicedShard implements Passes {
   backpropagate(sparsitySlopes: Float64Array): Promise<Float64Array | null> {
     this.#shard.beginBackpropagation(sparsitySlopes);
     return this.#inSlices("backpropagate", () => this.#shard.sums());
+  }
+
+  /**
+   * Gives the next point, or null if the batches end first or are interrupted. Some work comes
+   * before any pause, so that the model moves even under a stream of interruptions.
+   */
+  async workOnBatches(trainer: Trainer): Promise<HistoryPoint | null> {
+    const pass = ++this.#pass;
+    do {
+      const point = trainer.workOnBatches(this.#shard, this.#deafUntil);
+      if (point) return point;
+      if (this.#mustListen()) await this.#listen();
+    } while (pass === this.#pass && trainer.ask() === "batch");
+    return null;
   }
 
   interrupt(): void {
@@ -49,14 +64,21 @@ export class SlicedShard implements Passes {
     const pass = ++this.#pass;
     const blocks = this.#shard.blockCount;
     for (let block = 0; block < blocks; ) {
-      if (performance.now() > this.#deafUntil) {
-        await nextTask();
-        this.#deafUntil = performance.now() + DEAF_MS;
-        if (pass !== this.#pass) return null;
-      }
+      if (this.#mustListen()) await this.#listen();
+      if (pass !== this.#pass) return null;
       block = this.#shard[work](block, this.#deafUntil);
     }
     return result();
+  }
+
+  /** Whether messages have had to wait for long enough. */
+  #mustListen(): boolean {
+    return performance.now() > this.#deafUntil;
+  }
+
+  async #listen(): Promise<void> {
+    await nextTask();
+    this.#deafUntil = performance.now() + DEAF_MS;
   }
 }
 

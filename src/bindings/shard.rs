@@ -19,16 +19,16 @@ extern "C" {
 }
 
 #[wasm_bindgen]
-pub struct Shard(kernel::Shard);
+pub struct Shard(pub(super) kernel::Shard);
 
 #[wasm_bindgen]
 impl Shard {
+    /// The passes go over the first `share` of the examples, or else over all.
     #[wasm_bindgen(constructor)]
-    pub fn new(shape: Ts<Shape>, examples: Ts<Examples>) -> Result<Shard> {
-        Ok(Self(kernel::Shard::of(
-            from_js(shape)?,
-            &from_js(examples)?,
-        )?))
+    pub fn new(shape: Ts<Shape>, examples: Ts<Examples>, share: Option<usize>) -> Result<Shard> {
+        let (shape, examples) = (from_js(shape)?, from_js(examples)?);
+        let share = share.unwrap_or(usize::MAX);
+        Ok(Self(kernel::Shard::of(shape, &examples, share)?))
     }
 
     #[wasm_bindgen(getter, js_name = blockCount)]
@@ -92,12 +92,16 @@ impl Shard {
     ) -> usize {
         for block in first..self.block_count() {
             pass(&mut self.0, block..block + 1);
-            if PERFORMANCE.with(Performance::now) > deadline {
+            if has_passed(deadline) {
                 return block + 1;
             }
         }
         self.block_count()
     }
+}
+
+pub(super) fn has_passed(deadline: f64) -> bool {
+    PERFORMANCE.with(Performance::now) > deadline
 }
 
 pub(super) fn read_activity(message: &Float64Array) -> Activity {

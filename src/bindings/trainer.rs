@@ -6,12 +6,13 @@ use serde_wasm_bindgen::Deserializer;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::shard::{read_activity, read_sums};
+use super::shard::{Shard, has_passed, read_activity, read_sums};
 use super::{Doubles, Result, from_js, invalid, to_js};
 use crate::floats::doubles;
-use crate::kernel::{Activity, Sums};
+use crate::kernel::{Activity, Measurement, Sums};
 use crate::optimize::StopReason;
-use crate::{Examples, HistoryPoint, Model, Optimizer, Penalties, Shape, trainer};
+use crate::trainer::Work;
+use crate::{Cost, Examples, HistoryPoint, Model, Optimizer, Penalties, Shape, trainer};
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -20,6 +21,22 @@ pub struct Units {
     rho_hat: Doubles,
     /// Whether each unit's activation hardly varies over the examples.
     collapsed: Vec<bool>,
+}
+
+impl From<&Activity> for Units {
+    fn from(activity: &Activity) -> Self {
+        Self {
+            rho_hat: Doubles(activity.rho_hat()),
+            collapsed: activity.collapsed(),
+        }
+    }
+}
+
+/// A model, as all the examples show it.
+#[derive(Serialize, Tsify)]
+pub struct Measured {
+    cost: Cost,
+    units: Units,
 }
 
 #[wasm_bindgen]
@@ -65,8 +82,40 @@ impl Trainer {
         from_js(optimizer).map(|optimizer| self.trainer.set_optimizer(optimizer))
     }
 
-    pub fn ask(&mut self) -> Result<Option<Float64Array>> {
-        Ok(self.trainer.ask()?.map(Float64Array::from))
+    #[wasm_bindgen(js_name = setBudget)]
+    pub fn set_budget(&mut self, evaluations: u32) {
+        self.trainer.set_budget(evaluations);
+    }
+
+    #[wasm_bindgen(js_name = goOn)]
+    pub fn go_on(&mut self) {
+        self.trainer.go_on();
+    }
+
+    /// The θ to evaluate, "batch" for `workOnBatches`, or nothing at the end.
+    #[wasm_bindgen(unchecked_return_type = "Float64Array | 'batch' | undefined")]
+    pub fn ask(&mut self) -> Result<JsValue> {
+        Ok(match self.trainer.ask()? {
+            Work::Evaluate(theta) => Float64Array::from(theta).into(),
+            Work::Batch => "batch".into(),
+            Work::Stop(_) => JsValue::UNDEFINED,
+        })
+    }
+
+    /// Works until there is a point, the batches end, or the clock passes `deadline`.
+    #[wasm_bindgen(js_name = workOnBatches)]
+    pub fn work_on_batches(
+        &mut self,
+        shard: &Shard,
+        deadline: f64,
+    ) -> Result<Option<Ts<HistoryPoint>>> {
+        while matches!(self.trainer.ask()?, Work::Batch) {
+            let point = self.trainer.work_on_batch(&shard.0);
+            if point.is_some() || has_passed(deadline) {
+                return point.as_ref().map(to_js).transpose();
+            }
+        }
+        Ok(None)
     }
 
     /// Takes every shard's activity, and returns the sparsity slopes for their second pass.
@@ -78,14 +127,27 @@ impl Trainer {
 
     /// Takes every shard's sums, and returns the curve's new point, if there is one.
     pub fn tell(&mut self, sums: Vec<Float64Array>) -> Result<Option<Ts<HistoryPoint>>> {
-        let sums = sums.iter().map(read_sums).reduce(Sums::merge);
-        let passes = self.gathered.take().zip(sums);
-        let (activity, sums) = passes.ok_or_else(|| JsError::new("a pass is missing"))?;
+        let (measurement, sums) = self.add_up(&sums)?;
         let trainer = &mut self.trainer;
         let (shape, penalties) = (trainer.shape(), trainer.penalties());
-        let (cost, gradient) = sums.finish(shape, penalties, trainer.trial(), &activity);
-        let point = trainer.tell(activity, cost, gradient);
+        let (cost, gradient) =
+            sums.finish(shape, penalties, trainer.trial(), &measurement.activity);
+        let point = trainer.tell(measurement, cost, gradient);
         point.as_ref().map(to_js).transpose()
+    }
+
+    /// In the place of `tell`, for a θ that was not asked for. It leaves the run as it is.
+    pub fn measure(
+        &mut self,
+        sums: Vec<Float64Array>,
+        theta: &[f64],
+        penalties: Ts<Penalties>,
+    ) -> Result<Ts<Measured>> {
+        let (measurement, _) = self.add_up(&sums)?;
+        to_js(&Measured {
+            cost: measurement.cost(self.trainer.shape(), from_js(penalties)?, theta),
+            units: (&measurement.activity).into(),
+        })
     }
 
     #[wasm_bindgen(getter)]
@@ -95,11 +157,12 @@ impl Trainer {
 
     #[wasm_bindgen(getter)]
     pub fn units(&self) -> Result<Ts<Units>> {
-        let (hidden, activity) = (self.trainer.shape().hidden, self.trainer.latest());
-        to_js(&Units {
-            rho_hat: Doubles(activity.map_or(vec![0.0; hidden], |(_, all)| all.rho_hat())),
-            collapsed: activity.map_or(vec![false; hidden], |(_, all)| all.collapsed()),
-        })
+        let hidden = self.trainer.shape().hidden;
+        let unknown = || Units {
+            rho_hat: Doubles(vec![0.0; hidden]),
+            collapsed: vec![false; hidden],
+        };
+        to_js(&(self.trainer.latest()).map_or_else(unknown, |(_, activity)| activity.into()))
     }
 
     #[wasm_bindgen(getter)]
@@ -108,12 +171,21 @@ impl Trainer {
     }
 
     #[wasm_bindgen(getter)]
-    pub fn evaluations(&self) -> u32 {
+    pub fn evaluations(&self) -> f64 {
         self.trainer.evaluations()
     }
 
     #[wasm_bindgen(getter, js_name = stopReason)]
     pub fn stop_reason(&self) -> Result<Option<Ts<StopReason>>> {
         self.trainer.stop_reason().as_ref().map(to_js).transpose()
+    }
+}
+
+impl Trainer {
+    fn add_up(&mut self, sums: &[Float64Array]) -> Result<(Measurement, Sums)> {
+        let sums = sums.iter().map(read_sums).reduce(Sums::merge);
+        let passes = self.gathered.take().zip(sums);
+        let (activity, sums) = passes.ok_or_else(|| JsError::new("a pass is missing"))?;
+        Ok((sums.measurement(&activity), sums))
     }
 }

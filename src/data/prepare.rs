@@ -13,7 +13,7 @@ use super::{
 };
 use crate::random::{Stream, generator};
 use crate::settings::MOST_EXAMPLES;
-use crate::{Result, Settings, Shape, Whitening};
+use crate::{Optimizer, Result, Settings, Shape, Whitening};
 
 /// Examples that are ready for training, with all that a model must remember of them.
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -177,20 +177,33 @@ fn sample(all: usize, places: Range<usize>, seed: Option<u32>) -> Vec<usize> {
     numbers[places].to_vec()
 }
 
+/// v·h·m, from which L-BFGS alone takes seconds. The natural scenes have 1.6e7.
+const LARGE_WORK: f64 = 1e8;
+
 impl Settings {
-    /// These settings, with as many of the source's ready-made examples as training can hold.
-    pub fn for_source(self, source: &Source) -> Self {
-        let Source::Examples { examples, .. } = source else {
-            return self;
+    /// These settings, with as many of the source's ready-made examples as training can hold. A
+    /// large set of the user's own gets mini-batches in the place of its preset's optimiser.
+    pub fn for_source(mut self, source: &Source) -> Self {
+        let (visible, count) = match source {
+            Source::Examples { examples, .. } => {
+                let shape = Shape::new(examples.visible, self.hidden, self.decoder);
+                let used = examples.count.min(shape.most_examples()).min(MOST_EXAMPLES);
+                // A larger number does no harm, as long as the examples end first.
+                if used < examples.count || used >= self.examples {
+                    self.examples = used;
+                }
+                (examples.visible, used)
+            }
+            Source::Images {
+                provenance: None, ..
+            } => return self,
+            Source::Images { .. } => (self.patch.pow(2) * self.channels, self.examples),
         };
-        let fitting = Shape::new(examples.visible, self.hidden, self.decoder).most_examples();
-        let used = examples.count.min(fitting).min(MOST_EXAMPLES);
-        // A larger number does no harm, as long as the examples end first.
-        let stays = used == examples.count && used < self.examples;
-        Self {
-            examples: if stays { self.examples } else { used },
-            ..self
+        let is_large = visible as f64 * self.hidden as f64 * count as f64 >= LARGE_WORK;
+        if is_large && self.optimizer == Self::preset(self.preset).optimizer {
+            self.optimizer = Optimizer::Minibatch;
         }
+        self
     }
 }
 

@@ -1,9 +1,11 @@
 //! The two kinds of matrix product, on one block of examples.
 
+use ndarray::Array2;
 use wide::f32x4;
 
 use super::lanes::{ROW_VECTORS, Row};
 use super::tile::{Walk, accumulate};
+use crate::model::Shape;
 
 /// Hidden units per tile. Ten sums and their operands just fit x86's sixteen registers.
 pub const UNIT_TILE: usize = 5;
@@ -88,9 +90,15 @@ impl OuterSum {
         }
     }
 
-    pub fn get(&self, unit: usize, pixel: usize) -> f32 {
-        let partial_sums = self.totals[pixel / 2 * self.unit_rows + unit].as_array();
-        partial_sums[pixel % 2] + partial_sums[pixel % 2 + 2]
+    /// The sums, with a row for each pixel.
+    pub fn by_pixel(&self, shape: Shape) -> Array2<f32> {
+        let mut sums = Vec::with_capacity(shape.visible * shape.hidden);
+        for pixel in 0..shape.visible {
+            let totals = &self.totals[pixel / 2 * self.unit_rows..][..shape.hidden];
+            let parts = totals.iter().map(f32x4::as_array);
+            sums.extend(parts.map(|parts| parts[pixel % 2] + parts[pixel % 2 + 2]));
+        }
+        Array2::from_shape_vec((shape.visible, shape.hidden), sums).expect("v·h sums")
     }
 }
 

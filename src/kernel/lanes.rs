@@ -4,6 +4,7 @@ use std::f32::consts::LOG2_E;
 use std::hint::black_box;
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
+use ndarray::{Array, Dimension};
 use wide::{f32x4, u32x4};
 
 /// Even, and far from a power of two, so that a walk down the rows spreads over the whole cache.
@@ -69,4 +70,16 @@ pub fn activate(rows: &mut [Row]) {
         let denominator = even - odd;
         *z = denominator / (denominator + cast::<_, f32x4>(numerator));
     }
+}
+
+/// The sigmoid of every value in an array that is stored in one piece.
+pub fn sigmoids<D: Dimension>(mut z: Array<f32, D>) -> Array<f32, D> {
+    let mut rows = [ZERO_ROW];
+    let values = z.as_slice_memory_order_mut().expect("one piece");
+    for part in values.chunks_mut(BLOCK) {
+        numbers_mut(&mut rows)[0][..part.len()].copy_from_slice(part);
+        activate(&mut rows);
+        part.copy_from_slice(&numbers(&rows)[0][..part.len()]);
+    }
+    z
 }

@@ -6,6 +6,7 @@
 //! 1. [`Shard::encode`] computes a2, and [`Activity`] turns its sums into ρ̂.
 //! 2. [`Shard::backpropagate`] does the rest, and [`Sums`] turns its sums into cost and gradient.
 
+mod batch;
 mod block_products;
 mod lanes;
 mod limits;
@@ -16,11 +17,13 @@ mod sums;
 mod tile;
 mod weights;
 
+pub use batch::{Batch, LayerSums};
 #[cfg(feature = "bench")]
 pub use lanes::multiply_add;
+pub use lanes::sigmoids;
 pub use product::product;
 pub use shard::Shard;
-pub use sums::{Activity, Sums};
+pub use sums::{Activity, Measurement, Sums};
 
 use crate::model::{Cost, Penalties};
 
@@ -29,14 +32,14 @@ pub fn evaluate(
     shard: &mut Shard,
     penalties: Penalties,
     theta: &[f64],
-) -> (Activity, Cost, Vec<f64>) {
+) -> (Measurement, Cost, Vec<f64>) {
     shard.load(theta);
     shard.encode(0..shard.block_count());
     let activity = shard.activity().clone();
     shard.begin_backpropagation(&activity.sparsity_slopes(penalties));
     shard.backpropagate(0..shard.block_count());
-    let (cost, gradient) = shard
-        .sums()
-        .finish(shard.shape(), penalties, theta, &activity);
-    (activity, cost, gradient)
+    let sums = shard.sums();
+    let measurement = sums.measurement(&activity);
+    let (cost, gradient) = sums.finish(shard.shape(), penalties, theta, &activity);
+    (measurement, cost, gradient)
 }

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use wide::f32x4;
 
-use super::lanes::{BLOCK, Row, multiply_add, numbers_mut};
+use super::lanes::{BLOCK, Row, multiply_add, numbers, numbers_mut};
 use crate::model::Decoder;
 
 /// Reads one vector of each cache line, in order. A product walks down the rows instead, which the
@@ -20,6 +20,22 @@ pub fn clear_from(examples: usize, rows: &mut [Row]) {
         for row in numbers_mut(rows) {
             row[examples..].fill(0.0);
         }
+    }
+}
+
+/// The same for a3, whose spare lanes must have no error.
+pub fn match_from(examples: usize, a3: &mut [Row], x: &[Row]) {
+    if examples < BLOCK {
+        for (a3, x) in numbers_mut(a3).iter_mut().zip(numbers(x)) {
+            a3[examples..].copy_from_slice(&x[examples..]);
+        }
+    }
+}
+
+/// Adds each unit's f′(z2) to its total.
+pub fn tally_slopes(a2: &[Row], totals: &mut [f64]) {
+    for (row, total) in a2.iter().zip(totals) {
+        *total += lane_sum(row.iter().map(|&a| slope(a)).sum());
     }
 }
 

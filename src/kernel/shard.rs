@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use ndarray::aview1;
+
 use super::block_products::OuterSum;
 use super::lanes::{BLOCK, Row, ZERO_ROW, activate, numbers, numbers_mut};
 use super::rows;
@@ -13,51 +15,55 @@ use crate::{Examples, Result};
 
 pub struct Shard {
     shape: Shape,
+    /// The passes go over this many examples. Any that follow are held for mini-batches alone.
     count: usize,
-    weights: Weights,
-    /// The rows of x and a2, block after block. Lanes past the last example are zero.
-    x: Vec<Row>,
-    a2: Vec<Row>,
+    pub(super) weights: Weights,
+    /// The rows of x and a2, block after block.
+    pub(super) x: Vec<Row>,
+    pub(super) a2: Vec<Row>,
     /// The rows of δ3 and δ2, for one block.
     delta3: Vec<Row>,
     delta2: Vec<Row>,
-    activity: Activity,
-    squared_error: f64,
-    w1_sum: OuterSum,
-    w2_sum: OuterSum,
-    b1_sum: Vec<f64>,
-    b2_sum: Vec<f64>,
+    pub(super) activity: Activity,
+    pub(super) squared_error: f64,
+    pub(super) w1_sum: OuterSum,
+    pub(super) w2_sum: OuterSum,
+    pub(super) b1_sum: Vec<f64>,
+    pub(super) b2_sum: Vec<f64>,
 }
 
 impl Shard {
     /// `examples` holds one example after another.
     pub fn new(shape: Shape, examples: &[f32]) -> Self {
-        let room = Self::with_room_for(shape, examples.len() / shape.visible);
-        let mut shard = room.expect("the memory is free");
+        let count = examples.len() / shape.visible;
+        let mut shard = Self::with_room_for(shape, count, count).expect("the memory is free");
         shard.store(0, examples);
         shard
     }
 
     /// The examples arrive in blocks, so that a large set is never held twice.
-    pub fn of(shape: Shape, examples: &Examples) -> Result<Self> {
+    /// The passes go over the first `share` of them.
+    pub fn of(shape: Shape, examples: &Examples, share: usize) -> Result<Self> {
         shape.check_training(examples)?;
-        let mut shard = Self::with_room_for(shape, examples.count).ok_or_else(|| {
-            error!("The memory for this training is not free: end another, or use fewer examples.")
-        })?;
+        let mut shard = Self::with_room_for(shape, examples.count, share.min(examples.count))
+            .ok_or_else(|| {
+                error!(
+                    "The memory for this training is not free: end another, or use fewer examples."
+                )
+            })?;
         (examples.blocks()).for_each(|(first, block)| shard.store(first, &block));
         Ok(shard)
     }
 
-    fn with_room_for(shape: Shape, count: usize) -> Option<Self> {
+    fn with_room_for(shape: Shape, held: usize, count: usize) -> Option<Self> {
         let weights = Weights::zeros(shape);
         let (units, pixels) = (weights.unit_rows, weights.pixel_rows);
-        let blocks = count.div_ceil(BLOCK);
         Some(Self {
             shape,
             count,
             weights,
-            x: zero_rows(blocks * pixels)?,
-            a2: zero_rows(blocks * units)?,
+            x: zero_rows(held.div_ceil(BLOCK) * pixels)?,
+            a2: zero_rows(count.div_ceil(BLOCK) * units)?,
             delta3: vec![ZERO_ROW; pixels],
             delta2: vec![ZERO_ROW; units],
             activity: Activity::zeros(shape.hidden, count),
@@ -72,7 +78,7 @@ impl Shard {
     /// Sets the examples from number `first` on.
     fn store(&mut self, first: usize, examples: &[f32]) {
         let rows = numbers_mut(&mut self.x);
-        for (index, example) in (first..self.count).zip(examples.chunks_exact(self.shape.visible)) {
+        for (index, example) in (first..).zip(examples.chunks_exact(self.shape.visible)) {
             let block = &mut rows[index / BLOCK * self.weights.pixel_rows..];
             for (row, &value) in block.iter_mut().zip(example) {
                 row[index % BLOCK] = value;
@@ -91,7 +97,7 @@ impl Shard {
 
     /// Starts an evaluation at `theta`.
     pub fn load(&mut self, theta: &[f64]) {
-        self.weights.load(self.shape, theta);
+        self.weights.load(&self.shape.split(theta));
         self.activity = Activity::zeros(self.shape.hidden, self.count);
     }
 
@@ -124,18 +130,13 @@ impl Shard {
     }
 
     pub fn sums(&self) -> Sums {
-        let Shape {
-            visible, hidden, ..
-        } = self.shape;
-        let mut gradient = Vec::with_capacity(self.shape.parameter_count());
-        for pixel in 0..visible {
-            gradient.extend((0..hidden).map(|unit| f64::from(self.w1_sum.get(unit, pixel))));
-        }
-        for unit in 0..hidden {
-            gradient.extend((0..visible).map(|pixel| f64::from(self.w2_sum.get(unit, pixel))));
-        }
-        gradient.extend(&self.b1_sum);
-        gradient.extend(&self.b2_sum);
+        let mut gradient = vec![0.0; self.shape.parameter_count()];
+        let mut blocks = self.shape.split_mut(&mut gradient);
+        let widen = |to: &mut f64, sum: &f32| *to = f64::from(*sum);
+        (blocks.w1).zip_mut_with(&self.w1_sum.by_pixel(self.shape).t(), widen);
+        (blocks.w2).zip_mut_with(&self.w2_sum.by_pixel(self.shape), widen);
+        blocks.b1.assign(&aview1(&self.b1_sum));
+        blocks.b2.assign(&aview1(&self.b2_sum));
         Sums {
             squared_error: self.squared_error,
             gradient,
@@ -189,7 +190,6 @@ impl Shard {
 
     /// Leaves a3 in `delta3`.
     fn decode_block(&mut self, block: usize) {
-        let examples = self.examples_in(block);
         let a2 = &self.a2[rows_of(block, self.weights.unit_rows)];
         rows::fetch(a2);
         self.weights.decoder.multiply(a2, &mut self.delta3);
@@ -197,7 +197,6 @@ impl Shard {
         if self.shape.decoder == Decoder::Sigmoid {
             activate(a3);
         }
-        rows::clear_from(examples, a3);
     }
 
     #[inline(never)]
@@ -205,6 +204,7 @@ impl Shard {
         self.decode_block(block);
         let x = &self.x[rows_of(block, self.weights.pixel_rows)];
         let a2 = &self.a2[rows_of(block, self.weights.unit_rows)];
+        rows::match_from(self.examples_in(block), &mut self.delta3, x);
         self.squared_error +=
             rows::output_deltas(self.shape.decoder, &mut self.delta3, x, &mut self.b2_sum);
         self.weights

@@ -63,6 +63,32 @@ impl Activity {
     }
 }
 
+/// All that the cost needs of the examples. It does not depend on λ, β or ρ.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Measurement {
+    pub activity: Activity,
+    /// Σ‖a3 − x‖²
+    pub squared_error: f64,
+}
+
+impl Measurement {
+    pub fn merge(self, other: Self) -> Self {
+        Self {
+            activity: self.activity.merge(other.activity),
+            squared_error: self.squared_error + other.squared_error,
+        }
+    }
+
+    pub fn cost(&self, shape: Shape, penalties: Penalties, theta: &[f64]) -> Cost {
+        let weights = aview1(&theta[..shape.weight_count()]);
+        Cost::new(
+            self.squared_error / (2.0 * self.activity.examples as f64),
+            penalties.lambda / 2.0 * weights.dot(&weights),
+            penalties.sparsity_cost(&self.activity.rho_hat()),
+        )
+    }
+}
+
 /// The result of the second pass.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sums {
@@ -79,6 +105,13 @@ impl Sums {
         self
     }
 
+    pub fn measurement(&self, activity: &Activity) -> Measurement {
+        Measurement {
+            activity: activity.clone(),
+            squared_error: self.squared_error,
+        }
+    }
+
     /// The cost and its gradient, once the sums cover all examples.
     pub fn finish(
         self,
@@ -87,18 +120,13 @@ impl Sums {
         theta: &[f64],
         activity: &Activity,
     ) -> (Cost, Vec<f64>) {
+        let cost = self.measurement(activity).cost(shape, penalties, theta);
         let per_example = 1.0 / activity.examples as f64;
-        let weights = &theta[..shape.weight_count()];
-        let cost = Cost::new(
-            self.squared_error * per_example / 2.0,
-            penalties.lambda / 2.0 * aview1(weights).dot(&aview1(weights)),
-            penalties.sparsity_cost(&activity.rho_hat()),
-        );
         let mut gradient = self.gradient;
         for slope in &mut gradient {
             *slope *= per_example;
         }
-        for (slope, weight) in gradient.iter_mut().zip(weights) {
+        for (slope, weight) in gradient.iter_mut().zip(&theta[..shape.weight_count()]) {
             *slope += penalties.lambda * weight;
         }
         (cost, gradient)

@@ -1,9 +1,9 @@
 //! θ in f32, in the order in which the products read it.
 
-use ndarray::{ArrayView1, ArrayView2};
+use ndarray::{ArrayView1, ArrayView2, Zip};
 
 use super::block_products::{PIXEL_TILE, Strips, UNIT_TILE};
-use crate::model::Shape;
+use crate::model::{Parameters, Shape};
 
 /// Smaller weights change no f32 sum, and decay would carry them on into slow subnormal numbers.
 const NEGLIGIBLE: f64 = 1e-12;
@@ -34,8 +34,7 @@ impl Weights {
         }
     }
 
-    pub fn load(&mut self, shape: Shape, theta: &[f64]) {
-        let theta = shape.split(theta);
+    pub fn load<F: Copy + Into<f64>>(&mut self, theta: &Parameters<F>) {
         set_matrix(&mut self.encoder, theta.w1);
         set_biases(&mut self.encoder, theta.b1);
         set_matrix(&mut self.decoder, theta.w2);
@@ -44,22 +43,22 @@ impl Weights {
     }
 
     pub fn load_sparsity_slopes(&mut self, slopes: &[f64]) {
-        set_biases(&mut self.backward, slopes.into());
+        set_biases(&mut self.backward, ArrayView1::from(slopes));
     }
 }
 
-fn set_matrix<const N: usize>(strips: &mut Strips<N>, matrix: ArrayView2<f64>) {
+fn set_matrix<const N: usize>(strips: &mut Strips<N>, matrix: ArrayView2<impl Copy + Into<f64>>) {
     for (i, row) in matrix.rows().into_iter().enumerate() {
         let strip = &mut strips.values[i / N * strips.columns..];
-        for (column, &value) in strip.iter_mut().zip(row) {
-            column[i % N] = narrow(value);
-        }
+        Zip::from(&mut strip[..row.len()])
+            .and(row)
+            .for_each(|column, &value| column[i % N] = narrow(value.into()));
     }
 }
 
-fn set_biases<const N: usize>(strips: &mut Strips<N>, biases: ArrayView1<f64>) {
+fn set_biases<const N: usize>(strips: &mut Strips<N>, biases: ArrayView1<impl Copy + Into<f64>>) {
     for (bias, &value) in strips.biases.as_flattened_mut().iter_mut().zip(biases) {
-        *bias = narrow(value);
+        *bias = narrow(value.into());
     }
 }
 

@@ -34,6 +34,10 @@ pub enum StopReason {
     NoProgress,
     /// Even along the gradient, no step gains more than rounding error.
     PrecisionLimit,
+    /// More work would not visibly change the result. Only a caller's own rule gives this.
+    Settled,
+    /// The caller's budget is spent.
+    MaxEvaluations,
     /// The cost or the gradient at the start is infinite or NaN.
     #[serde(skip)]
     NotFinite,

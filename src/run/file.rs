@@ -18,7 +18,8 @@ use crate::{Event, HistoryPoint, Settings};
 
 const FORMAT_NAME: &str = "sparse-autoencoder";
 pub const HISTORY_COLUMNS: &str =
-    "iteration,evaluations,total,reconstruction,decay,sparsity,lambda,beta,rho,event";
+    "iteration,evaluations,total,reconstruction,decay,sparsity,lambda,beta,rho,event,estimate";
+const COLUMNS: usize = 11;
 /// The matrix holds an event as its index here.
 const EVENTS: [Event; 3] = [Event::Start, Event::Step, Event::Change];
 /// Opens the name of each text that holds a decision.
@@ -124,8 +125,12 @@ impl SavedRun {
             file.reals("ZCAWhite", &[visible, visible], matrix)?;
         }
         let rows: Vec<_> = self.history.iter().map(history_row).collect();
-        let by_columns = (0..10).flat_map(|column| rows.iter().map(move |row| row[column]));
-        file.reals("history", &[rows.len(), 10], &Vec::from_iter(by_columns))?;
+        let by_columns = (0..COLUMNS).flat_map(|column| rows.iter().map(move |row| row[column]));
+        file.reals(
+            "history",
+            &[rows.len(), COLUMNS],
+            &Vec::from_iter(by_columns),
+        )?;
         file.text("history_columns", HISTORY_COLUMNS);
         if let Some(Fingerprint(numbers)) = self.fingerprint {
             file.reals("data_fingerprint", &[numbers.len()], &numbers)?;
@@ -285,7 +290,7 @@ fn read_preparation(file: &Arrays, visible: usize) -> Result<Preparation> {
     })
 }
 
-fn history_row(point: &HistoryPoint) -> [f64; 10] {
+fn history_row(point: &HistoryPoint) -> [f64; COLUMNS] {
     let Cost {
         total,
         reconstruction,
@@ -293,14 +298,13 @@ fn history_row(point: &HistoryPoint) -> [f64; 10] {
         sparsity,
     } = point.cost;
     let Penalties { lambda, beta, rho } = point.penalties;
-    let [iteration, evaluations] = [point.iteration, point.evaluations].map(f64::from);
     let event = EVENTS
         .iter()
         .position(|&event| event == point.event)
         .unwrap_or_default() as f64;
     [
-        iteration,
-        evaluations,
+        point.iteration.into(),
+        point.evaluations,
         total,
         reconstruction,
         decay,
@@ -309,10 +313,11 @@ fn history_row(point: &HistoryPoint) -> [f64; 10] {
         beta,
         rho,
         event,
+        u8::from(point.estimate).into(),
     ]
 }
 
-fn history_point(row: [f64; 10]) -> Option<HistoryPoint> {
+fn history_point(row: [f64; COLUMNS]) -> Option<HistoryPoint> {
     let [
         iteration,
         evaluations,
@@ -324,10 +329,14 @@ fn history_point(row: [f64; 10]) -> Option<HistoryPoint> {
         beta,
         rho,
         event,
+        estimate,
     ] = row;
     Some(HistoryPoint {
         iteration: whole(iteration)?,
-        evaluations: whole(evaluations)?,
+        evaluations: (0.0..=u32::MAX.into())
+            .contains(&evaluations)
+            .then_some(evaluations)?,
+        estimate: estimate != 0.0,
         event: *EVENTS.get(whole(event)? as usize)?,
         cost: Cost {
             total,
@@ -345,7 +354,10 @@ fn read_history(file: &Arrays) -> Result<Vec<HistoryPoint>> {
         return Ok(Vec::new());
     };
     let rows = history.shape().first().copied().unwrap_or(0);
-    let matrix = file.numbers("history", rows * 10)?;
+    // Version 1 has no estimates, and lacks their column.
+    let columns = (history.size() / rows.max(1)).clamp(COLUMNS - 1, COLUMNS);
+    let mut matrix = file.numbers("history", rows * columns)?;
+    matrix.resize(rows * COLUMNS, 0.0);
     let point = |row| {
         history_point(std::array::from_fn(|column| matrix[column * rows + row]))
             .ok_or_else(|| error!("row {} of history is not a point of a cost curve", row + 1))

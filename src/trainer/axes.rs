@@ -1,9 +1,10 @@
 //! The principal axes of a covariance, and the damped inverse that they give.
 
 use nalgebra::DMatrix;
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, ShapeBuilder, Zip};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ShapeBuilder, Zip};
 use rand::RngExt;
 
+use crate::kernel::product;
 use crate::random::{Stream, generator};
 
 /// Rounds of subspace iteration. A preconditioner needs the axes only roughly.
@@ -29,20 +30,20 @@ impl PrincipalAxes {
         let mut basis =
             Array2::from_shape_simple_fn((size, max_axes), || random.random::<f32>() - 0.5);
         for _ in 0..POWER_ITERATIONS {
-            let stretched = centred.dot(&centred.t().dot(&basis));
+            let stretched = product(centred, product(centred.t(), basis.view()).view());
             basis = from_nalgebra(&to_nalgebra(stretched.view()).qr().q());
         }
-        let within = Self::complete(basis.t().dot(&centred).view());
+        let within = Self::complete(product(basis.t(), centred).view());
         let outside = centred.pow2().sum() / count as f32 - within.variances.sum();
         Self {
-            axes: basis.dot(&within.axes),
+            axes: product(basis.view(), within.axes.view()),
             variances: within.variances,
             remaining_variance: Some(outside.max(0.0) / (size - max_axes) as f32),
         }
     }
 
     fn complete(centred: ArrayView2<f32>) -> Self {
-        let covariance = centred.dot(&centred.t()) / centred.ncols() as f32;
+        let covariance = product(centred, centred.t()) / centred.ncols() as f32;
         // The eigensolver never returns on a covariance that has overflowed.
         let covariance = covariance.mapv(|value| if value.is_finite() { value } else { 0.0 });
         let eigen = to_nalgebra(covariance.view()).symmetric_eigen();
@@ -74,7 +75,7 @@ impl PrincipalAxes {
             Some(variance) => (&gains * variance + dampings).recip(),
             None => Array1::zeros(gains.len()),
         };
-        let mut along = rows.dot(&self.axes);
+        let mut along = product(rows, self.axes.view());
         Zip::from(along.rows_mut())
             .and(gains)
             .and(dampings)
@@ -84,7 +85,12 @@ impl PrincipalAxes {
                     *value *= 1.0 / (gain * variance + damping) - outside;
                 });
             });
-        along.dot(&self.axes.t()) + &rows * &outside.insert_axis(Axis(1))
+        let mut solved = product(along.view(), self.axes.t());
+        Zip::from(solved.rows_mut())
+            .and(rows.rows())
+            .and(&outside)
+            .for_each(|mut solved, row, &outside| solved.scaled_add(outside, &row));
+        solved
     }
 }
 

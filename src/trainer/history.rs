@@ -18,8 +18,13 @@ pub enum Event {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct HistoryPoint {
     pub iteration: u32,
-    pub evaluations: u32,
+    /// The work so far, in passes over the examples. Mini-batches count as their share of one.
+    pub evaluations: f64,
     pub event: Event,
+    /// Whether the cost is that of the latest mini-batches, and not of all the examples.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[tsify(optional)]
+    pub estimate: bool,
     #[serde(flatten)]
     pub cost: Cost,
     #[serde(flatten)]

@@ -3,20 +3,26 @@
 //! Like L-BFGS, a [`Trainer`] asks and is told. [`Trainer::advance`] does both on one shard.
 
 mod axes;
+mod batches;
 mod curvature;
 mod history;
+mod layer;
+mod minibatch;
 mod optimizer;
 mod recovery;
 mod sample;
+mod settling;
 
 use self::curvature::{Curvature, Position};
 pub(crate) use self::history::is_same_error;
 pub use self::history::{Event, HistoryPoint};
+use self::minibatch::Minibatch;
 use self::recovery::{Recovery, may_revive};
 use self::sample::Sample;
+use self::settling::Settling;
 use crate::data::Examples;
 use crate::error::{Result, ensure};
-use crate::kernel::{self, Activity, Shard};
+use crate::kernel::{self, Activity, Measurement, Shard};
 use crate::model::{Cost, Model, Penalties, Shape};
 use crate::optimize::{Identity, Lbfgs, Outcome, StopReason};
 use crate::random::{Generator, Stream, generator};
@@ -31,9 +37,18 @@ const RENEWAL_COST: f64 = 0.9;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Progress {
     Point(HistoryPoint),
-    /// The line search rejected this θ, and will try another.
-    Searching,
-    Converged(StopReason),
+    /// The line search will try another θ, or the mini-batches have yet to go far enough.
+    Working,
+    Stopped(StopReason),
+}
+
+/// What [`Trainer::ask`] wants done.
+pub enum Work<'a> {
+    /// Evaluate this θ on all the examples, for [`Trainer::tell`].
+    Evaluate(&'a [f64]),
+    /// Call [`Trainer::work_on_batch`].
+    Batch,
+    Stop(StopReason),
 }
 
 /// `revive` says that collapsed units get fresh weights at the next check.
@@ -50,6 +65,12 @@ enum State {
     Checking { revive: bool },
     /// That check moved θ, which is yet to be evaluated.
     Recovered,
+    /// Mini-batches take their steps.
+    Batches,
+    /// They have ended, and θ is yet to be evaluated.
+    Batched,
+    /// They ended above their start, to which θ has returned. L-BFGS needs the gradient there.
+    Returned,
     /// L-BFGS takes its steps, or has converged.
     Descending,
 }
@@ -65,14 +86,25 @@ pub struct Trainer {
     penalties: Penalties,
     optimizer: Optimizer,
     seed: u32,
+    count: usize,
     sample: Sample,
     state: State,
+    /// Its position is the θ of the latest point, also while mini-batches lead.
     lbfgs: Lbfgs,
     estimate: Option<Estimate>,
+    /// From when they are planned until they end.
+    batches: Option<Minibatch>,
+    /// For a run that ends once its filters stand still.
+    settling: Option<Settling>,
     latest: Option<(HistoryPoint, Activity)>,
+    /// The last θ that was accepted on all the examples.
+    evaluated: Option<(Vec<f64>, Measurement)>,
     revival_random: Generator,
     iteration: u32,
-    evaluations: u32,
+    evaluations: f64,
+    /// The count of evaluations at the start, and how many more there may be.
+    start: f64,
+    budget: f64,
 }
 
 impl Trainer {
@@ -85,23 +117,28 @@ impl Trainer {
         examples: &Examples,
     ) -> Result<Self> {
         shape.check_training(examples)?;
-        Ok(Self {
+        let mut trainer = Self {
             shape,
             penalties: penalties.check()?,
             optimizer,
             seed,
+            count: examples.count,
             sample: Sample::new(shape, examples),
-            state: State::Starting {
-                revive: false,
-                after: None,
-            },
-            lbfgs: Lbfgs::new(shape.initial_theta(seed), optimizer.options(shape)),
+            state: State::Descending,
+            lbfgs: Lbfgs::new(Vec::new(), optimizer.options(shape)),
             estimate: None,
+            batches: None,
+            settling: None,
             latest: None,
+            evaluated: None,
             revival_random: generator(seed, Stream::Revival),
             iteration: 0,
-            evaluations: 0,
-        })
+            evaluations: 0.0,
+            start: 0.0,
+            budget: f64::INFINITY,
+        };
+        trainer.restart(shape.initial_theta(seed), &[])?;
+        Ok(trainer)
     }
 
     pub fn shape(&self) -> Shape {
@@ -112,7 +149,7 @@ impl Trainer {
         self.penalties
     }
 
-    /// The best model so far.
+    /// The model at the latest point.
     pub fn model(&self) -> Model {
         Model {
             visible: self.shape.visible,
@@ -136,13 +173,30 @@ impl Trainer {
         self.iteration
     }
 
-    pub fn evaluations(&self) -> u32 {
-        self.evaluations
+    /// The work so far, in passes over the examples.
+    pub fn evaluations(&self) -> f64 {
+        // Shares of a pass do not add up exactly.
+        (self.evaluations * 1e6).round() / 1e6
     }
 
-    /// Why the run has converged, if it has.
+    /// Why the run has ended, if it has.
     pub fn stop_reason(&self) -> Option<StopReason> {
-        (self.lbfgs.stop_reason()).filter(|_| matches!(self.state, State::Descending))
+        let is_spent = (self.passes_left() < 1.0).then_some(StopReason::MaxEvaluations);
+        let has_settled = self.settling.as_ref().is_some_and(Settling::has_settled);
+        match self.state {
+            State::Descending => (self.lbfgs.stop_reason())
+                .or(has_settled.then_some(StopReason::Settled))
+                .or(is_spent),
+            State::Checking { .. } | State::Returned => is_spent,
+            _ => None,
+        }
+    }
+
+    /// Ends the run this many evaluations after its start, which is evaluated in any case.
+    /// Mini-batches fit their schedule to it.
+    pub fn set_budget(&mut self, evaluations: u32) {
+        self.budget = evaluations.into();
+        self.change(false);
     }
 
     /// `history` is the curve that led to `theta`. Its counts go on, and penalties that differ from
@@ -153,10 +207,12 @@ impl Trainer {
         let last_step = history.iter().rfind(|point| point.event != Event::Change);
         let revive = last_step.is_some_and(|step| may_revive(step.penalties, self.penalties));
         self.iteration = after.map_or(0, |point| point.iteration);
-        self.evaluations = after.map_or(0, |point| point.evaluations);
-        self.latest = None;
+        self.evaluations = after.map_or(0.0, |point| point.evaluations.ceil());
+        self.start = self.evaluations;
+        (self.latest, self.evaluated, self.batches) = (None, None, None);
         self.revival_random = generator(self.seed, Stream::Revival);
         self.begin_at(theta, State::Starting { revive, after });
+        self.plan();
         Ok(())
     }
 
@@ -175,38 +231,84 @@ impl Trainer {
         }
     }
 
-    /// The θ to evaluate next, or `None` once the run has converged.
-    pub fn ask(&mut self) -> Result<Option<&[f64]>> {
+    /// It stays the same until that is done.
+    pub fn ask(&mut self) -> Result<Work<'_>> {
         ensure!(
             self.lbfgs.stop_reason() != Some(StopReason::NotFinite),
             "The cost overflows, because the data or the weights are too large."
         );
+        if let Some(reason) = self.stop_reason() {
+            return Ok(Work::Stop(reason));
+        }
         if let State::Checking { revive } = self.state {
             self.recover(revive);
         }
-        if let (State::Descending, Optimizer::Preconditioned) = (self.state, self.optimizer) {
+        if self.is_on_batches() {
+            return Ok(Work::Batch);
+        }
+        if matches!(self.state, State::Descending) && self.optimizer.is_preconditioned() {
             self.renew_estimate();
         }
-        Ok(match &self.estimate {
+        let stopped = self.lbfgs.stop_reason();
+        let theta = match &self.estimate {
             Some(estimate) => self.lbfgs.ask(&estimate.curvature),
             None => self.lbfgs.ask(&Identity),
-        })
+        };
+        Ok(theta.map_or_else(
+            || Work::Stop(stopped.expect("it has ended")),
+            Work::Evaluate,
+        ))
     }
 
     /// Takes the evaluation of the θ that `ask` named. It gives no point if that θ was rejected.
     pub fn tell(
         &mut self,
-        activity: Activity,
+        measurement: Measurement,
         cost: Cost,
         gradient: Vec<f64>,
     ) -> Option<HistoryPoint> {
-        self.evaluations = self.evaluations.saturating_add(1);
+        self.evaluations = self.evaluations().ceil() + 1.0;
+        if let Some(earlier) = self.return_if_worse(cost) {
+            return Some(earlier);
+        }
         if self.lbfgs.tell(cost.total, gradient) == Outcome::Rejected {
             return None;
         }
+        if matches!(self.state, State::Returned) {
+            self.state = State::Descending;
+            return None;
+        }
+        if let (Some(settling), None) = (&mut self.settling, &self.batches) {
+            settling.add(cost.total);
+        }
+        Some(self.arrive(measurement))
+    }
+
+    /// An evaluation or a block's worth of work, on a shard that holds all the examples.
+    pub fn advance(&mut self, shard: &mut Shard) -> Result<Progress> {
+        let penalties = self.penalties;
+        let point = match self.ask()? {
+            Work::Stop(reason) => return Ok(Progress::Stopped(reason)),
+            Work::Batch => self.work_on_batch(shard),
+            Work::Evaluate(theta) => {
+                let (measurement, cost, gradient) = kernel::evaluate(shard, penalties, theta);
+                self.tell(measurement, cost, gradient)
+            }
+        };
+        Ok(point.map_or(Progress::Working, Progress::Point))
+    }
+
+    /// The point at the position, as measured on all the examples.
+    fn arrive(&mut self, measurement: Measurement) -> HistoryPoint {
+        self.evaluated = Some((self.lbfgs.position().to_vec(), measurement.clone()));
+        self.record(measurement, false)
+    }
+
+    fn record(&mut self, measurement: Measurement, estimate: bool) -> HistoryPoint {
+        let cost = measurement.cost(self.shape, self.penalties, self.lbfgs.position());
         let repeats = |last: HistoryPoint| {
-            last.penalties == self.penalties
-                && is_same_error(cost.reconstruction, last.cost.reconstruction)
+            let is_same = is_same_error(cost.reconstruction, last.cost.reconstruction);
+            last.penalties == self.penalties && is_same && !last.estimate
         };
         let has_risen = |(last, _): &(HistoryPoint, _)| cost.total >= last.cost.total;
         let (event, state) = match self.state {
@@ -219,6 +321,7 @@ impl Trainer {
             State::Recovered if self.latest().is_some_and(has_risen) => {
                 (Event::Change, State::Descending)
             }
+            State::Batches | State::Returned => (Event::Step, self.state),
             _ => (Event::Step, State::Descending),
         };
         self.state = state;
@@ -227,25 +330,14 @@ impl Trainer {
             .saturating_add(u32::from(event == Event::Step));
         let point = HistoryPoint {
             iteration: self.iteration,
-            evaluations: self.evaluations,
+            evaluations: self.evaluations(),
             event,
+            estimate,
             cost,
             penalties: self.penalties,
         };
-        self.latest = Some((point, activity));
-        Some(point)
-    }
-
-    /// One evaluation, on a shard that holds all the examples.
-    pub fn advance(&mut self, shard: &mut Shard) -> Result<Progress> {
-        let penalties = self.penalties;
-        let Some(theta) = self.ask()? else {
-            return Ok(Progress::Converged(
-                self.stop_reason().expect("nothing is asked"),
-            ));
-        };
-        let (activity, cost, gradient) = kernel::evaluate(shard, penalties, theta);
-        Ok((self.tell(activity, cost, gradient)).map_or(Progress::Searching, Progress::Point))
+        self.latest = Some((point, measurement.activity));
+        point
     }
 
     /// What L-BFGS has learnt under the old settings no longer holds.
@@ -258,9 +350,10 @@ impl Trainer {
             State::Changed { revive } | State::Checking { revive } => State::Changed {
                 revive: revive || revives,
             },
-            State::Recovered | State::Descending => State::Changed { revive: revives },
+            _ => State::Changed { revive: revives },
         };
         self.begin_at(self.lbfgs.position().to_vec(), state);
+        self.plan();
     }
 
     fn begin_at(&mut self, theta: Vec<f64>, state: State) {
@@ -269,11 +362,19 @@ impl Trainer {
         self.state = state;
     }
 
-    /// From a fresh θ, with its zero biases, the other optimisers go on as in the tutorial.
-    fn check(&self, revive: bool) -> State {
+    fn passes_left(&self) -> f64 {
+        self.start + self.budget - self.evaluations()
+    }
+
+    /// A fresh θ has zero biases.
+    fn is_fresh(&self) -> bool {
         let biases = &self.lbfgs.position()[self.shape.weight_count()..];
-        match self.optimizer == Optimizer::Preconditioned || biases.iter().any(|&bias| bias != 0.0)
-        {
+        biases.iter().all(|&bias| bias == 0.0)
+    }
+
+    /// From a fresh θ, the optimisers without a preconditioner go on as in the tutorial.
+    fn check(&self, revive: bool) -> State {
+        match self.optimizer.is_preconditioned() || !self.is_fresh() {
             true => State::Checking { revive },
             false => State::Descending,
         }
@@ -290,11 +391,22 @@ impl Trainer {
             cost: point.cost,
             revive: &units.collect::<Vec<_>>(),
         };
-        self.state = State::Descending;
-        if recovery.is_needed() {
+        let recovered = recovery.is_needed().then(|| {
             let mut theta = self.lbfgs.position().to_vec();
             recovery.apply(&mut theta, &mut self.revival_random);
-            self.begin_at(theta, State::Recovered);
+            theta
+        });
+        match (&mut self.batches, recovered) {
+            (Some(batches), recovered) => {
+                if let Some(theta) = recovered {
+                    batches.move_to(self.shape, &theta);
+                }
+                self.state = State::Batches;
+            }
+            (None, Some(theta)) => self.begin_at(theta, State::Recovered),
+            // The point may have come from mini-batches, which gave L-BFGS no gradient.
+            (None, None) if self.lbfgs.gradient().is_empty() => self.state = State::Batched,
+            (None, None) => self.state = State::Descending,
         }
     }
 

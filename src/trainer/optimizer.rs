@@ -8,11 +8,15 @@ use crate::settings::Optimizer;
 const CORRECTION_MEMORY: usize = 512 << 20;
 
 impl Optimizer {
+    pub(super) fn is_preconditioned(self) -> bool {
+        matches!(self, Self::Preconditioned | Self::Minibatch)
+    }
+
     pub fn options(self, shape: Shape) -> Options {
         // Every run crosses a plateau before its filters form. The slower the method, the less it
         // gains there per iteration, and the stricter its test for the end must be.
         let (corrections, progress_tolerance) = match self {
-            Self::Preconditioned => (20, 2e-5),
+            Self::Preconditioned | Self::Minibatch => (20, 2e-5),
             Self::Classic => (100, 2e-6),
             Self::Descent => (0, 1e-8),
         };

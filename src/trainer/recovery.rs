@@ -8,8 +8,10 @@
 
 use ndarray::{Array2, ArrayView1, ArrayViewMut1, Axis};
 
+use super::curvature::by_neuron;
 use super::sample::Sample;
-use crate::model::cost::{inside_unit_interval, logit, sigmoid};
+use crate::kernel::{product, sigmoids};
+use crate::model::cost::{inside_unit_interval, logit};
 use crate::model::{Cost, Decoder, ParametersMut, Penalties, Shape};
 use crate::random::Generator;
 
@@ -91,9 +93,9 @@ impl Recovery<'_> {
 
     /// Shifts b1 so that ρ̂ = ρ where that is called for, and returns the sample's new a2.
     fn settle_units(&self, theta: &mut ParametersMut<f64>) -> Array2<f32> {
-        let mut rows = theta.w1.mapv(|weight| weight as f32).dot(&self.sample.x);
+        let mut rows = product(by_neuron(theta.w1.view()).view(), self.sample.x.view());
         for (unit, mut row) in rows.rows_mut().into_iter().enumerate() {
-            let activations = |bias: f64| row.mapv(|input| sigmoid(input + bias as f32));
+            let activations = |bias: f64| sigmoids(&row + bias as f32);
             let revived = self.revive.contains(&unit);
             let before = activations(theta.b1[unit]).std(0.0);
             if revived || self.sparsity_is_dangerous() {
@@ -116,7 +118,7 @@ impl Recovery<'_> {
 
     /// Sets b2 so that the mean reconstruction is the mean example.
     fn settle_outputs(&self, theta: &mut ParametersMut<f64>, a2: &Array2<f32>) {
-        let inputs = theta.w2.mapv(|weight| weight as f32).dot(a2);
+        let inputs = product(by_neuron(theta.w2.view()).view(), a2.view());
         for ((bias, inputs), &mean) in theta
             .b2
             .iter_mut()
@@ -148,9 +150,7 @@ fn bias_for_mean(inputs: ArrayView1<f32>, target: f64) -> f64 {
     let count = inputs.len() as f64;
     let mut bias = logit(target) - f64::from(inputs.sum()) / count;
     for _ in 0..MAX_ROUNDS {
-        let total = inputs.fold(0.0, |total, &input| {
-            total + sigmoid(f64::from(input) + bias)
-        });
+        let total = f64::from(sigmoids(&inputs + bias as f32).sum());
         let gap = logit(target) - logit(inside_unit_interval(total / count));
         bias += gap;
         if gap.abs() < TOLERANCE {

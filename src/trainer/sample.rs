@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use ndarray::{Array1, Array2, Axis};
+use ndarray::{Array1, Array2, ArrayRef2, ArrayView2, Axis};
 
 use super::axes::PrincipalAxes;
 use crate::data::Examples;
@@ -30,10 +30,10 @@ impl Sample {
         let spacing = examples.count as f64 / count as f64;
         let indices = (0..count).map(|n| (n as f64 * spacing) as usize);
         let values: Vec<_> = indices.map(|at| examples.get(at..at + 1)).collect();
-        let x = shape.examples(&values.concat()).to_owned();
+        let x = (shape.examples(&values.concat()).as_standard_layout()).into_owned();
         Self {
             mean: row_means(&x),
-            variance: x.var_axis(Axis(1), 0.0).sum(),
+            variance: centred(x.view()).pow2().sum() / count as f32,
             x,
             axes: OnceCell::new(),
         }
@@ -45,16 +45,16 @@ impl Sample {
     }
 
     pub fn axes(&self) -> Rc<PrincipalAxes> {
-        let find = || Rc::new(PrincipalAxes::of(centred(&self.x).view(), INPUT_AXES));
+        let find = || Rc::new(PrincipalAxes::of(centred(self.x.view()).view(), INPUT_AXES));
         self.axes.get_or_init(find).clone()
     }
 }
 
-pub fn row_means(matrix: &Array2<f32>) -> Array1<f32> {
+pub fn row_means(matrix: &ArrayRef2<f32>) -> Array1<f32> {
     matrix.sum_axis(Axis(1)) / matrix.ncols() as f32
 }
 
 /// Takes each row's mean off.
-pub fn centred(matrix: &Array2<f32>) -> Array2<f32> {
-    matrix - &row_means(matrix).insert_axis(Axis(1))
+pub fn centred(matrix: ArrayView2<f32>) -> Array2<f32> {
+    &matrix - &row_means(&matrix).insert_axis(Axis(1))
 }

@@ -5,8 +5,10 @@ import {
   formatCost,
   formatCount,
   formatCountOf,
+  formatEvaluations,
   formatNumber,
 } from "../../lib/format.ts";
+import type { HistoryPoint } from "../../lib/types.ts";
 import type { Run } from "../run/run.ts";
 import type { Session } from "../run/session.ts";
 import { byId, setText } from "../shared/dom.ts";
@@ -29,9 +31,12 @@ export function mountReadouts(session: Session): void {
     const { run, checkpoint } = session;
     if (!run || !checkpoint) return;
     const { total, iteration, evaluations } = checkpoint.point;
-    setText(byId("cost"), formatCost(total));
+    setText(byId("cost"), formatCost(total, checkpoint.point));
     setText(byId("iteration"), String(iteration));
-    setText(byId("evaluations"), String(session.replayed ? evaluations : run.evaluations));
+    setText(
+      byId("evaluations"),
+      formatEvaluations(session.replayed ? evaluations : run.evaluations),
+    );
     setText(byId("speed"), describeSpeed(run));
   });
 
@@ -50,7 +55,7 @@ function describe({ status, run, replayed, whitened }: Session): string {
   }
   if (status === "error") return "Stopped by an error";
   if (replayed) return "Replaying";
-  if (status === "converged") return "Converged";
+  if (status === "converged") return run?.settled ? "Settled" : "Converged";
   if (status === "paused") return run?.converged ? "Paused at a minimum" : "Paused";
   return run && (run.iterationsPerSecond ?? 0) < SLOW ? describeProgress(run) : "Training";
 }
@@ -61,11 +66,15 @@ function describeProgress({ seconds, timeline }: Run): string {
   const whole = Math.round(seconds);
   const clock = `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
   const recent = timeline.points.slice(-PROGRESS_SPAN - 1);
-  if (recent.length <= PROGRESS_SPAN || recent.slice(1).some(({ event }) => event !== "step")) {
+  if (recent.length <= PROGRESS_SPAN || recent[0].estimate || !recent.slice(1).every(isExactStep)) {
     return `Training for ${clock}`;
   }
   const fall = 100 * (1 - recent[PROGRESS_SPAN].total / recent[0].total);
   return `Training for ${clock}, −${formatNumber(fall, 2)}% in ${PROGRESS_SPAN} steps`;
+}
+
+function isExactStep({ event, estimate }: HistoryPoint): boolean {
+  return event === "step" && !estimate;
 }
 
 function describeSpeed({ iterationsPerSecond: rate, setup }: Run): string {
@@ -75,12 +84,12 @@ function describeSpeed({ iterationsPerSecond: rate, setup }: Run): string {
   return `${speed} iterations/s · ${build} · ${formatCountOf(setup.workers, "worker")}`;
 }
 
-function announcement({ status, checkpoint }: Session): string {
+function announcement({ status, run, checkpoint }: Session): string {
   if (status === "error") return "";
   if (status === "loading" || !checkpoint) return "Loading.";
   if (status === "training") return "Training.";
   const collapsed = checkpoint.units.collapsed.filter(Boolean).length;
   const units = collapsed > 0 ? ` ${formatCountOf(collapsed, "unit")} collapsed.` : "";
-  const verb = status === "paused" ? "Paused" : "Converged";
-  return `${verb} at a cost of ${formatCost(checkpoint.point.total)}.${units}`;
+  const verb = status === "paused" ? "Paused" : run?.settled ? "Settled" : "Converged";
+  return `${verb} at a cost of ${formatCost(checkpoint.point.total, checkpoint.point)}.${units}`;
 }

@@ -13,8 +13,13 @@ const CANCEL_DELAY = 700;
 
 export function mountTransport(session: Session): void {
   const running = () => session.playing && !session.replayed && session.status !== "error";
+  const isAtRest = () => session.status === "converged" || session.status === "paused";
   const actions: Record<string, () => unknown> = {
     play: () => (running() ? session.pause() : session.play()),
+    "go-on": () => {
+      session.goOn();
+      byId("play").focus();
+    },
     step: () => session.step(),
     restart: () => session.restart(),
     "new-seed": () => session.startRun({ seed: otherSeed(session.settings.seed) }),
@@ -30,6 +35,7 @@ export function mountTransport(session: Session): void {
   session.on(["playing", "status"], () => {
     const replaying = session.replayed !== null;
     setText(byId("play"), replaying ? "Go on from here" : running() ? "Pause" : "Play");
+    byId("go-on").hidden = replaying || !session.run?.settled || !isAtRest();
     byId("latest").hidden = !replaying;
     for (const id of ["new-seed", "defaults", "replay-hint"]) byId(id).hidden = replaying;
   });

@@ -3,6 +3,7 @@
 import { type Diagnosis, describeRemedy, diagnose, type Shown } from "../../lib/diagnosis.ts";
 import { formatCost, formatCount, formatCountOf, formatNumber } from "../../lib/format.ts";
 import { changesBetween, choiceLabel, listSettings } from "../../lib/settings.ts";
+import type { HistoryPoint } from "../../lib/types.ts";
 import type { TrainingData } from "../run/messages.ts";
 
 export function describeFilters(shown: Shown, { tile, count, kind }: TrainingData): string {
@@ -45,7 +46,11 @@ function describeFault(
 type Conditions = Pick<TrainingData, "source" | "settings" | "fingerprint">;
 
 /** Names what the pinned run had that the present one has not. */
-export function describePinned(cost: number, pinned: Conditions, present: Conditions): string {
+export function describePinned(
+  point: HistoryPoint,
+  pinned: Conditions,
+  present: Conditions,
+): string {
   const [own, other] = [pinned, present].map(({ source }) =>
     source.origin === "user" ? source.id : source.preset,
   );
@@ -57,5 +62,5 @@ export function describePinned(cost: number, pinned: Conditions, present: Condit
   // Another pixel order makes another source of the same examples.
   const isSame = own === other || pinned.fingerprint.join() === present.fingerprint.join();
   const differences = isSame ? listSettings(named) : `on ${data}`;
-  return `Pinned: cost ${formatCost(cost)}${differences && `, ${differences}`}`;
+  return `Pinned: cost ${formatCost(point.total, point)}${differences && `, ${differences}`}`;
 }

@@ -14,8 +14,9 @@ export interface Stroke {
 }
 
 /** Dashes tell the lines apart where colour cannot. */
-export const STROKES: Record<keyof Cost | "pinned", Stroke> = {
+export const STROKES: Record<keyof Cost | "estimate" | "pinned", Stroke> = {
   total: { colour: "ink", width: 2.25, dash: [] },
+  estimate: { colour: "muted", width: 1.25, dash: [] },
   reconstruction: { colour: "reconstruction", width: 1.5, dash: [] },
   decay: { colour: "decay", width: 1.75, dash: [7, 3] },
   sparsity: { colour: "sparsity", width: 2, dash: [2, 2.5] },
@@ -95,8 +96,15 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
     }
   }
 
-  /** A change of settings lifts the pen: that jump was no step. */
-  function line(area: Panel, points: readonly HistoryPoint[], term: keyof Cost, style: Stroke) {
+  /** A change of settings lifts the pen: that jump was no step. `isDrawn` picks among the steps. */
+  function line(
+    area: Panel,
+    points: readonly HistoryPoint[],
+    term: keyof Cost,
+    style: Stroke,
+    isDrawn = (_index: number) => true,
+  ) {
+    const isJoined = (index: number) => points[index]?.event === "step" && isDrawn(index);
     context.save();
     context.beginPath();
     context.rect(0, area.top, width, area.bottom - area.top + style.width);
@@ -106,8 +114,8 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
     for (const [index, point] of points.entries()) {
       // Dashes are slow on lines that reach far outside the canvas.
       const [at, level] = [x(point.iteration), clamp(area.y(point[term]), -height, 2 * height)];
-      if (point.event !== "step") context.moveTo(at, level);
-      else if (at - drawn >= 1 || points[index + 1]?.event !== "step") context.lineTo(at, level);
+      if (!isJoined(index)) context.moveTo(at, level);
+      else if (at - drawn >= 1 || !isJoined(index + 1)) context.lineTo(at, level);
       else continue;
       drawn = at;
     }
@@ -162,7 +170,9 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
   changeMarks();
   dips();
   line(upper, pinned, "total", STROKES.pinned);
-  line(upper, history, "total", STROKES.total);
+  const isEstimate = (index: number) => !!(history[index].estimate || history[index - 1]?.estimate);
+  line(upper, history, "total", STROKES.estimate, isEstimate);
+  line(upper, history, "total", STROKES.total, (index) => !isEstimate(index));
   for (const term of TERMS) line(lower, history, term, STROKES[term]);
   cursor();
   return (position) => ((position - left) / (right - left)) * iterations;

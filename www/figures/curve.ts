@@ -36,7 +36,7 @@ export function mountCurve(session: Session, pin: Pin): void {
     if (status === "training" && document.activeElement === canvas) return;
     canvas.setAttribute("aria-valuemax", String(history.at(-1)?.iteration));
     canvas.setAttribute("aria-valuenow", String(shown.iteration));
-    const text = `iteration ${shown.iteration}, cost ${formatCost(shown.total)}`;
+    const text = `iteration ${shown.iteration}, cost ${formatCost(shown.total, shown)}`;
     canvas.setAttribute("aria-valuetext", text);
   }
 

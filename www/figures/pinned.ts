@@ -35,7 +35,7 @@ export function mountPin(session: Session): Pin {
   function caption(): void {
     const [{ pinned }, { settings, data }] = [pin, session];
     if (!pinned || !data) return;
-    const text = describePinned(pinned.point.total, pinned, { ...data, settings });
+    const text = describePinned(pinned.point, pinned, { ...data, settings });
     setText(byId("pinned-caption"), text);
   }
 

@@ -69,7 +69,7 @@ async function save(session: Session, entry: Export): Promise<void> {
   if (!run || !checkpoint) return warn("export", "There is no model to save yet.");
   notify("export", `Writing ${file}…`);
   try {
-    download(file, await write(run, checkpoint));
+    download(file, await write(run, await session.exact(checkpoint)));
     dismiss("export");
   } catch (error) {
     const retry = { label: "Try again", act: () => void save(session, entry) };

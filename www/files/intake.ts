@@ -6,7 +6,8 @@ import type { BareTheta, Choices } from "../../lib/files/types.ts";
 import { messageOf } from "../../lib/format.ts";
 import { hasOwnFiles, REORDERED } from "../../lib/saved-run.ts";
 import { presetFitting, presetSettings } from "../../lib/settings.ts";
-import type { SavedRun, Settings } from "../../lib/types.ts";
+import type { SavedRun } from "../../lib/types.ts";
+import { USUAL, type Usual } from "../run/messages.ts";
 import type { Run } from "../run/run.ts";
 import type { Session } from "../run/session.ts";
 import { byId } from "../shared/dom.ts";
@@ -51,7 +52,7 @@ export class Intake {
     if (!other) return undefined;
     const act = () => {
       dismiss("files");
-      void this.session.open({ source, settings: presetSettings(other.preset), usualCount: true });
+      void this.session.open({ source, settings: presetSettings(other.preset), usual: USUAL });
     };
     return { label: other.label, act };
   }
@@ -205,8 +206,9 @@ export class Intake {
   async #openData(source: UserSource): Promise<void> {
     const { session } = this;
     const settings = settingsToStart(source, session.settings);
-    const usualCount = settings !== session.settings || !isCountChosen(settings, session);
-    if (!(await session.open({ source, settings, usualCount }))) return;
+    const isKept = settings === session.settings;
+    const usual = USUAL.filter((name) => !(isKept && isChosen(name, session)));
+    if (!(await session.open({ source, settings, usual }))) return;
     const { description, notes } = source.reading;
     const text = [description, ...summarise(notes)].join(" ");
     this.#closeWithRun(notify("files", text, REVIEW, this.otherSettings(source)));
@@ -247,12 +249,12 @@ export class Intake {
   }
 }
 
-/** Whether the user has set the number of examples, which then holds for other data too. */
-function isCountChosen({ examples, preset }: Settings, { run }: Session): boolean {
-  if (!run) return examples !== presetSettings(preset).examples;
-  // A model's number, or the first release's limit, was not chosen here.
+/** Whether the user has set it, so that it holds for other data too. */
+function isChosen(name: keyof Usual, { settings, run }: Session): boolean {
+  if (!run) return settings[name] !== presetSettings(settings.preset)[name];
+  // A model's setting, or the first release's limit, was not chosen here.
   const isInherited = run.origin.opened || run.setup.data.preparation.leading;
-  return !isInherited && examples !== run.setup.usualCount;
+  return !isInherited && settings[name] !== run.setup.usual[name];
 }
 
 /** Choices about an array's layout do not carry over to another array, or another kind of content. */

@@ -21,12 +21,16 @@ export interface TrainingData extends Omit<Dataset, "values" | "picked"> {
   settings: Settings;
 }
 
+/** The settings that depend on the source, when the user asks for no others. */
+export const USUAL = ["examples", "optimizer"] as const;
+export type Usual = Pick<Settings, (typeof USUAL)[number]>;
+
 /**
  * A fresh run, from `theta` or else the seed's random start, or a saved one of any format version.
- * With `usualCount`, the number of examples is the usual one for the source and not that of `settings`.
+ * The settings that `usual` names get their usual values for the source.
  */
 export type OpenRequest = { source: SourceHandle } & (
-  | { settings: Settings; theta?: Float64Array; usualCount?: boolean }
+  | { settings: Settings; theta?: Float64Array; usual?: readonly (keyof Usual)[] }
   | { saved: SavedRun; version?: number; changes?: Partial<Settings> }
 );
 
@@ -36,8 +40,7 @@ export interface Opened {
   isOwnData: boolean | null;
   /** Whether its pixels ran in the other order. */
   isReordered: boolean;
-  /** The setting `examples` for this source, when the user asks for no other. */
-  usualCount: number;
+  usual: Usual;
   /** The curve of a saved run. */
   history: HistoryPoint[];
   /** A few of the examples. */
@@ -55,6 +58,8 @@ export interface AdvanceRequest {
   /** The most points to compute. The worker answers sooner when a frame's time is up. */
   points: number;
   restart?: Start;
+  /** Whether a run that has settled goes on to its minimum. */
+  goOn?: boolean;
 }
 
 export interface DrawnCheckpoint extends Checkpoint {
@@ -68,6 +73,8 @@ export interface Batch {
   /** The last of them, if there are any. */
   latest: DrawnCheckpoint | null;
   evaluations: number;
+  /** Whether the run has ended. If it has only `settled`, it can go on. */
   converged: boolean;
+  settled?: boolean;
   seconds: number;
 }

@@ -1,5 +1,7 @@
 /** How many iterations the animation grants. It changes when they are computed, never their result. */
 
+import type { Optimizer } from "../../lib/types.ts";
+
 /** `normal` holds back a fresh start only; `slow` and `gentle` hold back every step. */
 export type Pace = "slow" | "gentle" | "normal" | "max";
 
@@ -16,12 +18,13 @@ const LONGEST_CREDIT = 0.1;
 /**
  * Iterations per second. `freshIteration` is null once the user has changed something.
  * The normal pace spends four seconds on the first 35, in which filters form, then speeds up.
+ * Mini-batches are chosen for their speed, and get one second.
  */
-export function rateOf(pace: Pace, freshIteration: number | null): number {
+export function rateOf(pace: Pace, freshIteration: number | null, optimizer?: Optimizer): number {
   if (pace === "slow") return 2;
   if (pace === "gentle") return 10;
   if (pace === "max" || freshIteration === null) return Number.POSITIVE_INFINITY;
-  return 6 + freshIteration ** 2 / 100;
+  return (optimizer === "minibatch" ? 4 : 1) * (6 + freshIteration ** 2 / 100);
 }
 
 export class Pacer {

@@ -20,6 +20,7 @@ export interface Origin {
   /** Time spent on it before. */
   seconds?: number;
   converged?: boolean;
+  settled?: boolean;
 }
 
 export type RunRequest = OpenRequest & { origin?: Origin; paused?: boolean };
@@ -35,6 +36,8 @@ export class Run {
   latest: DrawnCheckpoint;
   evaluations = 0;
   converged = false;
+  /** Whether it ended short of its minimum, since more work would hardly show. */
+  settled = false;
   /** As the user left it, which outlasts its time as the current run. */
   paused = false;
   /** Time spent computing; waiting for the next frame is left out. */
@@ -52,7 +55,8 @@ export class Run {
     if (!first.latest) throw new Error("The cost of this model could not be computed.");
     this.latest = first.latest;
     this.seconds = origin.seconds ?? 0;
-    this.add({ ...first, converged: origin.converged ?? first.converged }, settings);
+    const { converged = first.converged, settled } = origin;
+    this.add({ ...first, converged, settled }, settings);
   }
 
   static from(request: RunRequest, { data, history, first, ...rest }: Opened): Run {
@@ -88,9 +92,16 @@ export class Run {
     if (batch.latest || batch.converged) this.settings = settings;
     this.evaluations = batch.evaluations;
     this.converged = batch.converged;
+    this.settled = batch.converged && !!batch.settled;
     this.seconds += batch.seconds;
     this.#timed.seconds += batch.seconds;
     this.#timed.steps += stepsIn(batch);
+  }
+
+  /** `exact` takes the place of the latest checkpoint, which was an estimate. */
+  correct(exact: DrawnCheckpoint): void {
+    this.timeline.correct(exact);
+    this.latest = exact;
   }
 
   get iterationsPerSecond(): number | null {

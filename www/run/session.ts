@@ -2,7 +2,7 @@
 
 import { proxy } from "comlink";
 import { changesBetween, differ, presetSettings } from "../../lib/settings.ts";
-import type { HistoryPoint, PresetName, Settings } from "../../lib/types.ts";
+import type { Checkpoint, HistoryPoint, PresetName, Settings } from "../../lib/types.ts";
 import { WorkerLost } from "../../lib/worker/client.ts";
 import { Emitter } from "../shared/emitter.ts";
 import type { SourceHandle, UserSource } from "../shared/source-handle.ts";
@@ -112,8 +112,7 @@ export class Session extends Emitter<SessionEvent> {
     const { preset, seed } = this.settings;
     const defaults = presetSettings(preset);
     const isSame = this.run?.settings.preset === preset;
-    const examples = (isSame && this.run?.setup.usualCount) || defaults.examples;
-    return this.change({ ...defaults, seed, examples });
+    return this.change({ ...defaults, ...(isSame && this.run?.setup.usual), seed });
   }
 
   /** Takes `source`, the present one in the other pixel order. The run goes on, drawn the other way. */
@@ -171,6 +170,19 @@ export class Session extends Emitter<SessionEvent> {
     this.#leaveReplayHere();
     if (this.#state.name === "failed") void this.#recover();
     else this.#update();
+  }
+
+  /** Takes a run that has settled on to its minimum. */
+  goOn(): void {
+    this.#loop?.goOn();
+    this.play();
+  }
+
+  /** A checkpoint of `run` with its exact cost, unless no worker is left to find that. */
+  async exact(checkpoint: DrawnCheckpoint): Promise<Checkpoint> {
+    const { model, units, point } = checkpoint;
+    const trainer = point.estimate && this.#loop?.trainer.alive ? this.#loop.trainer : null;
+    return (await trainer?.call.measure({ model, units, point })) ?? checkpoint;
   }
 
   pause(): void {
@@ -323,7 +335,7 @@ export class Session extends Emitter<SessionEvent> {
     const request = { source: run.setup.data.source, saved, changes, paused: !this.playing };
     return this.#open(request, ({ first, data: { settings } }) => {
       const converged = run.converged && !differ(run.settings, settings, "training");
-      run.add({ ...first, converged, seconds: 0 }, settings);
+      run.add({ ...first, converged, settled: run.settled, seconds: 0 }, settings);
       return run;
     });
   }

@@ -38,6 +38,12 @@ export class Timeline {
     if (this.#kept.length > most) this.#kept.splice(mostCrowded(this.#kept), 1);
   }
 
+  /** Gives the last point its exact cost. */
+  correct({ units, point }: Checkpoint): void {
+    this.points.splice(-1, 1, point);
+    this.#kept.splice(-1, 1, { ...this.#kept[this.#kept.length - 1], units, point });
+  }
+
   checkpointAt(at: HistoryPoint): Checkpoint {
     const { model, units, point } = this.#keptAt(at);
     return { model: { ...model, theta: new Float64Array(model.theta) }, units, point };

@@ -13,7 +13,14 @@ import { TABLES } from "../../lib/wasm/tables.ts";
 import { loadEngine } from "../../lib/wasm.ts";
 import { serve } from "../../lib/worker/server.ts";
 import { exampleTile, loadSource, resumeOn } from "../shared/load-data.ts";
-import type { AdvanceRequest, Batch, DrawnCheckpoint, Opened, OpenRequest } from "./messages.ts";
+import type {
+  AdvanceRequest,
+  Batch,
+  DrawnCheckpoint,
+  Opened,
+  OpenRequest,
+  Usual,
+} from "./messages.ts";
 
 /** A batch ends with the first step after this many milliseconds, so that it makes the next frame… */
 const BATCH_TIME = 6;
@@ -37,18 +44,19 @@ async function open(request: OpenRequest, onProgress: (share: number) => void): 
   data = { ...described, kind: source.kind, settings };
   samples = spreadOver(dataset);
   training = await Training.create(dataset, settings, { theta, history: told.history });
-  const usualCount = await usualCountOf(source, settings);
+  const usual = await usualFor(source, settings);
   judge = await judgeFor(dataset, source.kind);
   const first = await compute(1);
   const { build, workers } = training;
-  const opened = { ...told, data, usualCount, samples: drawSamples(), build, workers, first };
+  const opened = { ...told, data, usual, samples: drawSamples(), build, workers, first };
   return transfer(opened, buffersOf(first));
 }
 
 async function begin(request: OpenRequest, source: Source, onProgress: (share: number) => void) {
   if ("settings" in request) {
-    const { settings, theta, usualCount } = request;
-    if (usualCount) settings.examples = await usualCountOf(source, settings);
+    const { settings, theta } = request;
+    const usual = request.usual ? await usualFor(source, settings) : settings;
+    for (const name of request.usual ?? []) Object.assign(settings, { [name]: usual[name] });
     const data = await prepare(source, settings, { onProgress });
     return { data, settings, theta, isOwnData: null, isReordered: false, history: [] };
   }
@@ -63,12 +71,14 @@ async function begin(request: OpenRequest, source: Source, onProgress: (share: n
   return { ...resumed, theta: model.theta, history: run.history };
 }
 
-async function usualCountOf(source: Source, settings: Settings): Promise<number> {
-  const { examples } = presetSettings(settings.preset);
-  return (await settingsFor(source, { ...settings, examples })).examples;
+async function usualFor(source: Source, settings: Settings): Promise<Usual> {
+  const preset = presetSettings(settings.preset);
+  const asked = { ...settings, examples: preset.examples, optimizer: preset.optimizer };
+  const { examples, optimizer } = await settingsFor(source, asked);
+  return { examples, optimizer };
 }
 
-async function advance({ settings, points, restart }: AdvanceRequest): Promise<Batch> {
+async function advance({ settings, points, restart, goOn }: AdvanceRequest): Promise<Batch> {
   interruption = new AbortController();
   training.setPenalties(settings);
   training.setOptimizer(settings.optimizer);
@@ -76,6 +86,7 @@ async function advance({ settings, points, restart }: AdvanceRequest): Promise<B
     const theta = restart.theta ?? (await initialTheta(training.model, settings.seed));
     training.restart(theta, restart.history);
   }
+  if (goOn) training.goOn();
   const batch = await compute(points);
   return transfer(batch, buffersOf(batch));
 }
@@ -98,8 +109,16 @@ async function compute(points: number): Promise<Batch> {
     latest: last ? draw(last) : null,
     evaluations: training.evaluations,
     converged: training.stopReason !== null,
+    settled: training.stopReason === "settled",
     seconds: (performance.now() - began) / 1000,
   };
+}
+
+/** With the cost on all the examples. It gives null if it may be interrupted, and is. */
+async function measure(checkpoint: Checkpoint, interruptible = false) {
+  if (interruptible) interruption = new AbortController();
+  const exact = await training.measure(checkpoint, interruptible ? interruption.signal : undefined);
+  return exact && draw(exact);
 }
 
 /** Ends the batch in progress, even in the middle of a long evaluation. */
@@ -142,6 +161,6 @@ function drawSamples() {
   return drawTiles(samples, data.visible, exampleTile(data), { ...layout, range: [low, high] });
 }
 
-const api = { open, advance, interrupt, draw, setTile };
+const api = { open, advance, measure, interrupt, draw, setTile };
 export type TrainerApi = typeof api;
 serve(api);

@@ -21,7 +21,7 @@ export interface Environment {
 export interface Controls {
   settings: Settings;
   pace: Pace;
-  /** `answer` evaluates changed settings but takes no step of its own accord. */
+  /** `answer` evaluates changed settings and estimates, but takes no step of its own accord. */
   mode: "train" | "answer" | "wait";
 }
 
@@ -37,6 +37,7 @@ export class TrainingLoop {
   readonly #pacer = new Pacer(performance.now());
   #pendingStart: Start | null = null;
   #stepsOwed = 0;
+  #goesOn = false;
   #endWait = () => {};
 
   constructor(
@@ -54,6 +55,12 @@ export class TrainingLoop {
   restart(start: Start): void {
     this.#pendingStart = start;
     this.#stepsOwed = 0;
+    this.#goesOn = false;
+  }
+
+  /** Takes a run that has settled on to its minimum. */
+  goOn(): void {
+    this.#goesOn = this.run.settled;
   }
 
   step(): void {
@@ -83,16 +90,21 @@ export class TrainingLoop {
 
   #hasWork(): boolean {
     const { mode } = this.#controls;
+    return this.#trains() || (mode === "answer" && !!this.run.latest.point.estimate);
+  }
+
+  #trains(): boolean {
+    const { mode } = this.#controls;
     if (mode === "wait") return false;
-    return this.behind || (!this.run.converged && (mode === "train" || this.#stepsOwed > 0));
+    const isUnfinished = !this.run.converged || this.#goesOn;
+    return this.behind || (isUnfinished && (mode === "train" || this.#stepsOwed > 0));
   }
 
   async #work(): Promise<void> {
     this.busy = true;
     try {
       while (this.#hasWork()) {
-        const points = this.#grant();
-        await (points > 0 ? this.#advance(points) : this.#wait());
+        await (this.#trains() ? this.#train() : this.#measure());
       }
       this.#stepsOwed = 0;
       this.busy = false;
@@ -103,13 +115,24 @@ export class TrainingLoop {
     }
   }
 
+  #train(): Promise<void> {
+    const points = this.#grant();
+    return points > 0 ? this.#advance(points) : this.#wait();
+  }
+
+  async #measure(): Promise<void> {
+    const { model, units, point } = this.run.latest;
+    const exact = await this.trainer.call.measure({ model, units, point }, true);
+    if (exact) this.run.correct(exact);
+  }
+
   #grant(): number {
-    const { mode, pace } = this.#controls;
+    const { mode, pace, settings } = this.#controls;
     if (this.#pendingStart) return 1;
     if (this.behind) this.fresh = false;
     if (mode !== "train") return 1;
     const watched = this.fresh && !this.environment.isHidden();
-    const rate = rateOf(pace, watched ? this.run.latest.point.iteration : null);
+    const rate = rateOf(pace, watched ? this.run.latest.point.iteration : null, settings.optimizer);
     return Math.max(this.#pacer.due(rate, performance.now()), this.behind ? 1 : 0);
   }
 
@@ -123,7 +146,9 @@ export class TrainingLoop {
   async #advance(points: number): Promise<void> {
     const { settings } = this.#controls;
     const restart = this.#pendingStart ?? undefined;
-    const batch = await this.trainer.call.advance({ settings, points, restart });
+    const goOn = this.#goesOn && !this.behind;
+    this.#goesOn = false;
+    const batch = await this.trainer.call.advance({ settings, points, restart, goOn });
     if (restart) {
       if (!batch.latest) return;
       this.run = this.run.successor(restart.history?.at(-1), settings, batch);

@@ -116,9 +116,9 @@ export class Autosave extends Emitter<"list" | "slot"> {
   }
 
   private resume(run: StoredRun, stored: Slot): Promise<boolean> {
-    const { source, saved, version, paused, converged, opened, waiting, seconds } = run;
+    const { source, saved, version, paused, converged, settled, opened, waiting, seconds } = run;
     dismiss("kept");
-    const origin = { converged, opened, waiting, seconds, stored };
+    const origin = { converged, settled, opened, waiting, seconds, stored };
     return this.session.open({ source, saved, version, paused, origin });
   }
 
@@ -153,7 +153,14 @@ export class Autosave extends Emitter<"list" | "slot"> {
     const { current } = this;
     if (!current || !this.storedRun) return;
     const { run } = current;
-    const state = [run.evaluations, run.converged, run.paused, run.setup.data.tile.order].join();
+    const { evaluations, converged, paused, latest, setup } = run;
+    const state = [
+      evaluations,
+      converged,
+      paused,
+      latest.point.estimate,
+      setup.data.tile.order,
+    ].join();
     if (state === current.written) return;
     current.written = state;
     this.write(current, describe(run), true);
@@ -213,11 +220,11 @@ function isCleared({ run, clearedAt }: Tracked): boolean {
 }
 
 function describe(run: Run): StoredRun {
-  const { paused, converged, seconds, origin, setup } = run;
+  const { paused, converged, settled, seconds, origin, setup } = run;
   const { source } = setup.data;
   const [saved, version] = [run.saved(), TABLES.formatVersion];
   const { opened = false, waiting } = origin;
-  return { saved, version, source, paused, converged, seconds, opened, waiting };
+  return { saved, version, source, paused, converged, settled, seconds, opened, waiting };
 }
 
 function describeFailure(error: unknown): string {

@@ -41,6 +41,7 @@ export interface StoredRun {
   source: SourceHandle;
   paused: boolean;
   converged: boolean;
+  settled?: boolean;
   opened: boolean;
   /** The id of the waiting model that it shows. */
   waiting?: string;

@@ -27,5 +27,5 @@ export function titleOf({ setup: { data }, settings, latest }: Run): string {
   const { source } = data;
   const name = source.origin === "user" ? source.name : choiceLabel("preset", source.preset);
   const { iteration, total } = latest.point;
-  return `${name}, ${formatCountOf(settings.hidden, "unit")}, iteration ${iteration}, cost ${formatCost(total)}`;
+  return `${name}, ${formatCountOf(settings.hidden, "unit")}, iteration ${iteration}, cost ${formatCost(total, latest.point)}`;
 }

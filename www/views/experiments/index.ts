@@ -110,7 +110,7 @@ class Experiments {
       source: { origin: "preset", preset: "natural" },
       settings: STANDARD,
     } as const;
-    const job = { settings: STANDARD, mostEvaluations: Infinity, onProgress };
+    const job = { settings: STANDARD, maxEvaluations: Infinity, onProgress };
     await trainAside(data, [job], 1, this.standardRunning.signal).catch((error) => {
       fillValues(figure, { score: messageOf(error) });
     });
@@ -119,7 +119,8 @@ class Experiments {
 }
 
 function score(point: HistoryPoint | undefined): string {
-  return point ? `cost ${formatCost(point.total)}, error ${formatCost(point.reconstruction)}` : "";
+  if (!point) return "";
+  return `cost ${formatCost(point.total, point)}, error ${formatCost(point.reconstruction, point)}`;
 }
 
 function curves(standard: readonly HistoryPoint[], trial: readonly HistoryPoint[]) {

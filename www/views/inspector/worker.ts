@@ -43,13 +43,13 @@ const api = {
     );
   },
 
-  async train(settings: Settings, mostEvaluations: number, onProgress: OnProgress): Promise<void> {
+  async train(settings: Settings, maxEvaluations: number, onProgress: OnProgress): Promise<void> {
     const { dataset, source } = await load();
     await sideRun(
       dataset,
       await judgeFor(dataset, source.kind),
       settings,
-      mostEvaluations,
+      maxEvaluations,
       onProgress,
     );
   },

@@ -34,7 +34,8 @@ export class GridCell {
 
   show({ mosaic, history, outcome }: SideRunProgress): void {
     paintBitmap(this.canvas, mosaic.raster);
-    this.cost.textContent = history.at(-1)?.total.toFixed(3) ?? "";
+    const last = history.at(-1);
+    this.cost.textContent = last ? `${last.estimate ? "≈" : ""}${last.total.toFixed(3)}` : "";
     this.caption.textContent = outcome?.appearance ?? "training";
     if (!outcome) return;
     this.button.dataset.appearance = outcome.appearance;

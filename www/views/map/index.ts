@@ -13,7 +13,14 @@ import type { Panel } from "../panel.ts";
 import { trainAside } from "../side-runs/pool.ts";
 import { FILTERS_SHOWN, type SideRunProgress } from "../side-runs/side-run.ts";
 import { type Axes, axisTitle, createGrid, type GridCell } from "./grid.ts";
-import { type AxisName, affordableWorkers, LADDERS, MOST_EVALUATIONS, planCells } from "./plan.ts";
+import {
+  type AxisName,
+  affordableWorkers,
+  evaluationsPerCell,
+  LADDERS,
+  MOST_EVALUATIONS,
+  planCells,
+} from "./plan.ts";
 import prose from "./prose.html?typeset";
 import "./map.css";
 
@@ -105,14 +112,16 @@ class SettingsMap {
     this.setRunning(running);
     this.say("Training the map.");
 
+    const maxEvaluations = evaluationsPerCell(data, this.cells[0].plan.settings.hidden);
+    fillValues(this.panel.root, { evaluations: String(maxEvaluations) });
     const shares = this.cells.map(() => 0);
     const jobs = this.cells.map((cell, index) => ({
       settings: cell.plan.settings,
-      mostEvaluations: MOST_EVALUATIONS,
+      maxEvaluations,
       onProgress: (progress: SideRunProgress) => {
         cell.show(progress);
         const evaluations = progress.history.at(-1)?.evaluations ?? 0;
-        shares[index] = progress.outcome ? 1 : evaluations / MOST_EVALUATIONS;
+        shares[index] = progress.outcome ? 1 : evaluations / maxEvaluations;
         this.showProgress(sum(shares));
       },
     }));

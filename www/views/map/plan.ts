@@ -8,6 +8,10 @@ import type { Settings } from "../../../lib/types.ts";
 export const SIDE = 5;
 /** Enough for the default run to reach its edges; the cells of speckle would go on for far longer. */
 export const MOST_EVALUATIONS = 120;
+/** Enough for mini-batches to form the filters of a large problem. */
+const FEWEST_EVALUATIONS = 10;
+/** Between the two, a cell gets this much work, counted as v·h·m for each evaluation. */
+const CELL_WORK = 1e10;
 
 /** The values that each axis can take. A map uses five neighbours. */
 export const LADDERS = {
@@ -44,8 +48,17 @@ export function planCells(across: AxisName, up: AxisName, settings: Settings): P
   const distance = ({ column, row }: PlannedCell) => Math.hypot(column - middle, row - middle);
   return cross(range(SIDE), range(SIDE), (row, column): PlannedCell => {
     const changes = { [across]: columns[column], [up]: rows[row] };
-    return { column, row, settings: { ...settings, ...changes, optimizer: "preconditioned" } };
+    return { column, row, settings: { ...settings, ...changes, optimizer: "minibatch" } };
   }).sort((first, second) => distance(first) - distance(second));
+}
+
+/** The same for every cell, so that they compare. `hidden` is that of the middle one. */
+export function evaluationsPerCell(
+  { visible, count }: { visible: number; count: number },
+  hidden: number,
+): number {
+  const affordable = Math.round(CELL_WORK / (visible * hidden * count));
+  return clamp(affordable, FEWEST_EVALUATIONS, MOST_EVALUATIONS);
 }
 
 /** Each worker holds the examples twice, and its activations. Throws if the map is too large. */

@@ -8,7 +8,7 @@ import type { OnProgress } from "./side-run.ts";
 
 export interface Job {
   settings: Settings;
-  mostEvaluations: number;
+  maxEvaluations: number;
   onProgress: OnProgress;
 }
 
@@ -25,9 +25,9 @@ export async function trainAside(
   );
   const work = async ({ call }: (typeof workers)[number]) => {
     for (let job = waiting.shift(); job; job = waiting.shift()) {
-      const { settings, mostEvaluations, onProgress } = job;
+      const { settings, maxEvaluations, onProgress } = job;
       const report: OnProgress = (progress) => void (signal?.aborted || onProgress(progress));
-      await call.train(settings, mostEvaluations, proxy(report));
+      await call.train(settings, maxEvaluations, proxy(report));
     }
   };
   try {

@@ -25,13 +25,13 @@ export async function sideRun(
   dataset: Dataset,
   judge: Judge,
   settings: Settings,
-  mostEvaluations: number,
+  maxEvaluations: number,
   onProgress: OnProgress,
 ): Promise<void> {
   const { visible, tile, preparation } = dataset;
-  const training = await Training.create(dataset, settings, { workers: 1 });
+  const training = await Training.create(dataset, settings, { workers: 1, maxEvaluations });
   const history: HistoryPoint[] = [];
-  const ended = () => training.stopReason !== null || training.evaluations >= mostEvaluations;
+  const ended = () => training.stopReason !== null;
   try {
     while (!ended()) {
       const until = performance.now() + PROGRESS_EVERY_MS;

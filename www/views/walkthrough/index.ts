@@ -71,10 +71,10 @@ function mountCosts(panel: Panel): void {
   for (const figure of panel.root.querySelectorAll<HTMLElement>("[data-terms]")) {
     panel.live(figure, ({ point }) => {
       fillValues(figure, {
-        reconstruction: formatCost(point.reconstruction),
-        decay: formatCost(point.decay),
-        sparsity: formatCost(point.sparsity),
-        total: formatCost(point.total),
+        reconstruction: formatCost(point.reconstruction, point),
+        decay: formatCost(point.decay, point),
+        sparsity: formatCost(point.sparsity, point),
+        total: formatCost(point.total, point),
       });
     });
   }

@@ -71,14 +71,17 @@ export function mountProgress(panel: Panel): void {
   panel.live(figure, ({ point }) => {
     const { history } = panel.session;
     const gains = pairs(history)
-      .filter(([before, after]) => after.event === "step" && after.total < before.total)
+      .filter(
+        ([before, after]) =>
+          after.event === "step" && !before.estimate && after.total < before.total,
+      )
       .map(([before, after]): Point => {
         // A long history is thinned, and then one pair spans several steps.
         const steps = Math.max(1, after.iteration - before.iteration);
         return [after.iteration, (before.total - after.total) / steps];
       });
     const [least = 0.01, most = 1] = extent(gains, (gain) => gain[1]);
-    const effort = `${formatCountOf(point.iteration, "iteration")} took ${formatCountOf(point.evaluations, "call")} of the cost function`;
+    const effort = `${formatCountOf(point.iteration, "iteration")} took ${formatCountOf(Math.ceil(point.evaluations), "call")} of the cost function`;
     draw({
       x: { label: "iteration", from: 0, to: Math.max(10, history.at(-1)?.iteration ?? 0) },
       y: { label: "fall in J", from: least / 2, to: most * 2, log: true },
