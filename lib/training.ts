@@ -229,7 +229,8 @@ export class Training {
   #evaluate(signal?: AbortSignal): Promise<HistoryPoint | null> {
     return this.#interruptibly(signal, async (stopped) => {
       const work = this.#trainer.ask();
-      if (work === "batch") return this.#reach(await this.#pool.own.workOnBatches(this.#trainer));
+      if (typeof work === "string")
+        return this.#reach(await this.#pool.workOnBatches(this.#trainer));
       const sums = work && (await this.#passes(work, stopped));
       return sums && !stopped.aborted ? this.#reach(this.#trainer.tell(sums)) : null;
     });

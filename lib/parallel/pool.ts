@@ -5,7 +5,8 @@
 
 import { transfer } from "comlink";
 import { sliceExamples } from "../model.ts";
-import type { Examples, Shape } from "../types.ts";
+import type { Examples, HistoryPoint, Shape } from "../types.ts";
+import type { Trainer } from "../wasm/engine.js";
 import type { Engine } from "../wasm.ts";
 import { connect, type WorkerClient } from "../worker/client.ts";
 import { type Passes, SlicedShard } from "./sliced-shard.ts";
@@ -30,11 +31,13 @@ export function bestPoolSize({ visible, hidden }: Shape, examples: number): numb
 
 export class ShardPool {
   /** This thread's. It holds the other shares too, for mini-batches to draw on. */
-  readonly own: SlicedShard;
+  readonly #own: SlicedShard;
   readonly #workers: WorkerClient<ShardWorker>[];
+  /** They outlast an interruption, so that a pause changes nothing in a run. */
+  #partSums: Promise<Float32Array[]> = Promise.resolve([]);
 
   private constructor(own: SlicedShard, workers: WorkerClient<ShardWorker>[]) {
-    this.own = own;
+    this.#own = own;
     this.#workers = workers;
   }
 
@@ -80,19 +83,34 @@ export class ShardPool {
   /** Each member's result, always in the same order, or null if the pass was interrupted. */
   async run(pass: keyof Passes, input: Float64Array): Promise<Float64Array[] | null> {
     // The workers get their messages before this thread starts on its own shard.
-    const members: Passes[] = [...this.#workers.map((worker) => worker.call), this.own];
+    const members: Passes[] = [...this.#workers.map((worker) => worker.call), this.#own];
     const results = await Promise.all(members.map((member) => member[pass](input)));
     return results.every((result) => result !== null) ? results : null;
   }
 
+  /** Gives the next point, or null if the mini-batches end first or are interrupted. */
+  workOnBatches(trainer: Trainer): Promise<HistoryPoint | null> {
+    const evaluate = (part: Float32Array, index: number) =>
+      this.#workers[index].call.evaluatePart(transfer(part, [part.buffer]));
+    return this.#own.workOnBatches(trainer, {
+      count: this.#workers.length,
+      giveOut: (parts) => {
+        this.#partSums = Promise.all(parts.map(evaluate));
+        // After a change of the run, nobody waits for them.
+        this.#partSums.catch(() => {});
+      },
+      sums: () => this.#partSums,
+    });
+  }
+
   interrupt(): void {
-    this.own.interrupt();
+    this.#own.interrupt();
     // A dead worker is reported by the next pass.
     for (const worker of this.#workers) worker.call.interrupt().catch(() => {});
   }
 
   dispose(): void {
-    this.own.dispose();
+    this.#own.dispose();
     for (const worker of this.#workers) worker.stop();
   }
 }

@@ -10,6 +10,14 @@ export interface Passes {
   backpropagate(sparsitySlopes: Float64Array): Promise<Float64Array | null>;
 }
 
+/** The other threads, as mini-batches use them. */
+export interface Helpers {
+  count: number;
+  giveOut(parts: Float32Array[]): void;
+  /** Of the parts that were given out last. */
+  sums(): Promise<Float32Array[]>;
+}
+
 /** How long the thread may go without hearing messages. */
 const DEAF_MS = 3;
 
@@ -34,17 +42,27 @@ export class SlicedShard implements Passes {
     return this.#inSlices("backpropagate", () => this.#shard.sums());
   }
 
+  evaluatePart(part: Float32Array): Float32Array {
+    return this.#shard.evaluatePart(part);
+  }
+
   /**
    * Gives the next point, or null if the batches end first or are interrupted. Some work comes
    * before any pause, so that the model moves even under a stream of interruptions.
    */
-  async workOnBatches(trainer: Trainer): Promise<HistoryPoint | null> {
+  async workOnBatches(trainer: Trainer, helpers: Helpers): Promise<HistoryPoint | null> {
     const pass = ++this.#pass;
     do {
-      const point = trainer.workOnBatches(this.#shard, this.#deafUntil);
+      const { count, giveOut } = helpers;
+      const point = trainer.workOnBatches(this.#shard, this.#deafUntil, count, giveOut);
       if (point) return point;
-      if (this.#mustListen()) await this.#listen();
-    } while (pass === this.#pass && trainer.ask() === "batch");
+      if (trainer.ask() === "parts") {
+        const sums = await helpers.sums();
+        if (pass === this.#pass) trainer.takeBackParts(sums);
+      } else if (this.#mustListen()) {
+        await this.#listen();
+      }
+    } while (pass === this.#pass && typeof trainer.ask() === "string");
     return null;
   }
 

@@ -17,6 +17,10 @@ const api = {
     const sums = await shard.backpropagate(sparsitySlopes);
     return sums && transfer(sums, [sums.buffer]);
   },
+  evaluatePart(part: Float32Array) {
+    const sums = shard.evaluatePart(part);
+    return transfer(sums, [sums.buffer]);
+  },
   interrupt: () => shard.interrupt(),
 };
 

@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::Performance;
 
 use super::{Result, from_js};
-use crate::kernel::{self, Activity, Sums};
+use crate::kernel::{self, Activity, Batch, Sums};
 use crate::{Examples, Penalties, Shape};
 
 #[wasm_bindgen]
@@ -19,7 +19,11 @@ extern "C" {
 }
 
 #[wasm_bindgen]
-pub struct Shard(pub(super) kernel::Shard);
+pub struct Shard {
+    pub(super) held: kernel::Shard,
+    /// For parts of mini-batches, once there has been one.
+    batch: Option<Batch>,
+}
 
 #[wasm_bindgen]
 impl Shard {
@@ -28,16 +32,19 @@ impl Shard {
     pub fn new(shape: Ts<Shape>, examples: Ts<Examples>, share: Option<usize>) -> Result<Shard> {
         let (shape, examples) = (from_js(shape)?, from_js(examples)?);
         let share = share.unwrap_or(usize::MAX);
-        Ok(Self(kernel::Shard::of(shape, &examples, share)?))
+        Ok(Self {
+            held: kernel::Shard::of(shape, &examples, share)?,
+            batch: None,
+        })
     }
 
     #[wasm_bindgen(getter, js_name = blockCount)]
     pub fn block_count(&self) -> usize {
-        self.0.block_count()
+        self.held.block_count()
     }
 
     pub fn load(&mut self, theta: &[f64]) {
-        self.0.load(theta);
+        self.held.load(theta);
     }
 
     /// Works from block `first` on until the clock passes `deadline`. Returns the next block.
@@ -47,7 +54,7 @@ impl Shard {
 
     /// The first pass's result, for `Trainer.gather`: the totals, the peaks, then the count.
     pub fn activity(&self) -> Vec<f64> {
-        let activity = self.0.activity();
+        let activity = self.held.activity();
         [
             &activity.totals[..],
             &activity.peaks,
@@ -58,7 +65,7 @@ impl Shard {
 
     #[wasm_bindgen(js_name = beginBackpropagation)]
     pub fn begin_backpropagation(&mut self, sparsity_slopes: &[f64]) {
-        self.0.begin_backpropagation(sparsity_slopes);
+        self.held.begin_backpropagation(sparsity_slopes);
     }
 
     /// Goes through the blocks as `encode` does.
@@ -68,7 +75,7 @@ impl Shard {
 
     /// The second pass's result, for `Trainer.tell`: the gradient's sums, then the squared error.
     pub fn sums(&self) -> Float64Array {
-        let sums = self.0.sums();
+        let sums = self.held.sums();
         let length = sums.gradient.len() as u32;
         let message = Float64Array::new_with_length(length + 1);
         message.subarray(0, length).copy_from(&sums.gradient);
@@ -76,9 +83,16 @@ impl Shard {
         message
     }
 
+    /// The sums of a part of a mini-batch, for `Trainer.takeBackParts`.
+    #[wasm_bindgen(js_name = evaluatePart)]
+    pub fn evaluate_part(&mut self, part: &[f32]) -> Vec<f32> {
+        let shape = self.held.shape();
+        (self.batch.get_or_insert_with(|| Batch::new(shape))).evaluate_part(part)
+    }
+
     /// Both passes, when this shard holds all the examples: the cost, then the gradient.
     pub fn evaluate(&mut self, penalties: Ts<Penalties>, theta: &[f64]) -> Result<Vec<f64>> {
-        let (_, cost, gradient) = kernel::evaluate(&mut self.0, from_js(penalties)?, theta);
+        let (_, cost, gradient) = kernel::evaluate(&mut self.held, from_js(penalties)?, theta);
         Ok([&[cost.total], &gradient[..]].concat())
     }
 }
@@ -91,7 +105,7 @@ impl Shard {
         pass: fn(&mut kernel::Shard, Range<usize>),
     ) -> usize {
         for block in first..self.block_count() {
-            pass(&mut self.0, block..block + 1);
+            pass(&mut self.held, block..block + 1);
             if has_passed(deadline) {
                 return block + 1;
             }

@@ -1,6 +1,6 @@
 //! The trainer, which names each θ and adds up what the shards make of it.
 
-use js_sys::Float64Array;
+use js_sys::{Array, Float32Array, Float64Array, Function};
 use serde::Serialize;
 use serde_wasm_bindgen::Deserializer;
 use tsify::{Ts, Tsify};
@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use super::shard::{Shard, has_passed, read_activity, read_sums};
 use super::{Doubles, Result, from_js, invalid, to_js};
 use crate::floats::doubles;
-use crate::kernel::{Activity, Measurement, Sums};
+use crate::kernel::{Activity, BatchSums, Measurement, Sums};
 use crate::optimize::StopReason;
 use crate::trainer::Work;
 use crate::{Cost, Examples, HistoryPoint, Model, Optimizer, Penalties, Shape, trainer};
@@ -92,30 +92,48 @@ impl Trainer {
         self.trainer.go_on();
     }
 
-    /// The θ to evaluate, "batch" for `workOnBatches`, or nothing at the end.
-    #[wasm_bindgen(unchecked_return_type = "Float64Array | 'batch' | undefined")]
+    /// The θ to evaluate, "batch" for `workOnBatches`, "parts" for `takeBackParts`, or nothing at the end.
+    #[wasm_bindgen(unchecked_return_type = "Float64Array | 'batch' | 'parts' | undefined")]
     pub fn ask(&mut self) -> Result<JsValue> {
         Ok(match self.trainer.ask()? {
             Work::Evaluate(theta) => Float64Array::from(theta).into(),
             Work::Batch => "batch".into(),
+            Work::Parts => "parts".into(),
             Work::Stop(_) => JsValue::UNDEFINED,
         })
     }
 
-    /// Works until there is a point, the batches end, or the clock passes `deadline`.
+    /// Works until there is a point, other work is asked for, or the clock passes `deadline`.
+    /// `giveOut` is called with parts of a batch, for at most so many `helpers`.
     #[wasm_bindgen(js_name = workOnBatches)]
     pub fn work_on_batches(
         &mut self,
         shard: &Shard,
         deadline: f64,
+        helpers: usize,
+        #[wasm_bindgen(unchecked_param_type = "(parts: Float32Array[]) => void")]
+        give_out: &Function,
     ) -> Result<Option<Ts<HistoryPoint>>> {
         while matches!(self.trainer.ask()?, Work::Batch) {
-            let point = self.trainer.work_on_batch(&shard.0);
+            let parts = self.trainer.give_out_parts(&shard.held, helpers);
+            if !parts.is_empty() {
+                let parts = parts.iter().map(|part| Float32Array::from(&part[..]));
+                (give_out.call1(&JsValue::NULL, &Array::from_iter(parts)))
+                    .map_err(|_| JsError::new("A mini-batch could not be shared out."))?;
+            }
+            let point = self.trainer.work_on_batch(&shard.held);
             if point.is_some() || has_passed(deadline) {
                 return point.as_ref().map(to_js).transpose();
             }
         }
         Ok(None)
+    }
+
+    #[wasm_bindgen(js_name = takeBackParts)]
+    pub fn take_back_parts(&mut self, sums: Vec<Float32Array>) {
+        let read = |sums: &Float32Array| BatchSums::read(self.trainer.shape(), &sums.to_vec());
+        self.trainer
+            .take_back_parts(sums.iter().map(read).collect());
     }
 
     /// Takes every shard's activity, and returns the sparsity slopes for their second pass.

@@ -7,7 +7,9 @@
 //! 2. [`Shard::backpropagate`] does the rest, and [`Sums`] turns its sums into cost and gradient.
 
 mod batch;
+mod batch_part;
 mod block_products;
+mod draw;
 mod lanes;
 mod limits;
 mod product;
@@ -17,7 +19,8 @@ mod sums;
 mod tile;
 mod weights;
 
-pub use batch::{Batch, LayerSums};
+pub use batch::{Batch, BatchSums, LayerSums};
+pub use draw::Draw;
 #[cfg(feature = "bench")]
 pub use lanes::multiply_add;
 pub use lanes::sigmoids;

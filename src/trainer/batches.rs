@@ -3,7 +3,7 @@
 use super::minibatch::{Minibatch, Outcome, Schedule};
 use super::settling::Settling;
 use super::{HistoryPoint, State, Trainer};
-use crate::kernel::Shard;
+use crate::kernel::{BatchSums, Shard};
 use crate::model::Cost;
 use crate::settings::Optimizer;
 
@@ -13,6 +13,23 @@ impl Trainer {
         self.settling = None;
         if self.batches.take().is_some() && matches!(self.state, State::Batches) {
             self.begin_at(self.lbfgs.position().to_vec(), State::Batched);
+        }
+    }
+
+    /// Parts of the next batch for so many other threads, if it is about to begin and gains by that.
+    /// [`Batch::evaluate_part`](crate::kernel::Batch::evaluate_part) gives a part's sums.
+    pub fn give_out_parts(&mut self, shard: &Shard, helpers: usize) -> Vec<Vec<f32>> {
+        match (&mut self.batches, self.state) {
+            (Some(batches), State::Batches) => batches.give_out(shard, self.penalties.rho, helpers),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Takes their sums, unless a change of the run has made them needless.
+    pub fn take_back_parts(&mut self, sums: Vec<BatchSums>) {
+        let is_wanted = |batches: &&mut Minibatch| batches.awaits_parts(self.penalties.rho);
+        if let Some(batches) = self.batches.as_mut().filter(is_wanted) {
+            batches.take_back(sums, &mut self.evaluations);
         }
     }
 
@@ -62,12 +79,8 @@ impl Trainer {
     }
 
     /// A trained model's cost must be known, so that mini-batches cannot leave it worse off.
-    fn starts_with_evaluation(&self) -> bool {
+    pub(super) fn starts_with_evaluation(&self) -> bool {
         matches!(self.state, State::Starting { after, .. } if after.is_some() || !self.is_fresh())
-    }
-
-    pub(super) fn is_on_batches(&self) -> bool {
-        self.batches.is_some() && !self.starts_with_evaluation()
     }
 
     fn end_batches(&mut self) {

@@ -48,6 +48,8 @@ pub enum Work<'a> {
     Evaluate(&'a [f64]),
     /// Call [`Trainer::work_on_batch`].
     Batch,
+    /// Wait for the parts that were given out, and call [`Trainer::take_back_parts`].
+    Parts,
     Stop(StopReason),
 }
 
@@ -243,8 +245,13 @@ impl Trainer {
         if let State::Checking { revive } = self.state {
             self.recover(revive);
         }
-        if self.is_on_batches() {
-            return Ok(Work::Batch);
+        if let (Some(batches), false) = (&self.batches, self.starts_with_evaluation()) {
+            let awaits_parts = batches.awaits_parts(self.penalties.rho);
+            return Ok(if awaits_parts {
+                Work::Parts
+            } else {
+                Work::Batch
+            });
         }
         if matches!(self.state, State::Descending) && self.optimizer.is_preconditioned() {
             self.renew_estimate();
@@ -289,6 +296,7 @@ impl Trainer {
         let penalties = self.penalties;
         let point = match self.ask()? {
             Work::Stop(reason) => return Ok(Progress::Stopped(reason)),
+            Work::Parts => unreachable!("it gives out none"),
             Work::Batch => self.work_on_batch(shard),
             Work::Evaluate(theta) => {
                 let (measurement, cost, gradient) = kernel::evaluate(shard, penalties, theta);
@@ -399,7 +407,7 @@ impl Trainer {
         match (&mut self.batches, recovered) {
             (Some(batches), recovered) => {
                 if let Some(theta) = recovered {
-                    batches.move_to(self.shape, &theta);
+                    batches.move_to(&theta);
                 }
                 self.state = State::Batches;
             }

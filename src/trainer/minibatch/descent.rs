@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Zip};
 
-use crate::kernel::{Activity, Batch, LayerSums};
+use crate::kernel::{BatchSums, LayerSums};
 use crate::model::cost::{inside_unit_interval, sigmoid_slope};
 use crate::model::{Parameters, Penalties, Shape};
 use crate::trainer::curvature::by_neuron;
@@ -82,46 +82,45 @@ impl Descent {
         theta
     }
 
-    pub fn begin(&self, batch: &mut Batch) {
-        batch.begin(&self.parameters(), &self.sparsity_slopes);
+    pub fn sparsity_slopes(&self) -> &[f64] {
+        &self.sparsity_slopes
     }
 
-    /// `activity` is that of the whole batch.
+    /// `block` has some of the batch's examples, in its columns.
     pub fn step(
         &mut self,
-        batch: &Batch,
-        activity: &Activity,
+        sums: &BatchSums,
+        block: ArrayView2<f32>,
         penalties: Penalties,
         rate: f32,
         sample: &Sample,
     ) {
+        let activity = &sums.measurement.activity;
         let per_example = 1.0 / activity.examples as f32;
-        let [encoder_sums, decoder_sums] = batch.sums();
         let news = 1.0 - if self.steps == 0 { 0.0 } else { MEMORY };
         let rho_hat = narrow(&activity.rho_hat());
         self.rho_hat += &((&rho_hat - &self.rho_hat) * news);
-        let slope_totals = batch.slope_totals().mapv(|total| total as f32 + TINY);
-        let resting = narrow(&self.sparsity_slopes) - narrow(&encoder_sums.biases) / slope_totals;
+        let slope_totals = sums.slope_totals.mapv(|total| total as f32 + TINY);
+        let resting = narrow(&self.sparsity_slopes) - &sums.encoder.biases / slope_totals;
         self.resting_slopes += &((resting - &self.resting_slopes) * news);
 
         let is_due = self.steps >= self.next_renewal;
-        let response =
-            is_due.then(|| Response::new(self.shape.decoder, &self.parameters(), batch.examples()));
+        let response = is_due.then(|| Response::new(self.shape.decoder, &self.parameters(), block));
         let mut curvature = match &response {
             Some(response) => self.renewed_curvature(response, sample),
             None => self.curvature.take().expect("the first step is due"),
         };
         curvature.decoder.centres.assign(&self.rho_hat);
 
-        let b1 = self.steer(batch, activity, penalties, &curvature.encoder);
-        let slopes = narrow(&decoder_sums.biases) * per_example;
+        let b1 = self.steer(sums, penalties, &curvature.encoder);
+        let slopes = &sums.decoder.biases * per_example;
         let b2 = BiasSlopes {
             curvatures: curvature.decoder.bias_curvatures(slopes.view()),
             slopes,
         };
         let lambda = penalties.lambda as f32;
-        (self.encoder).accelerate(&curvature.encoder, &encoder_sums, per_example, lambda);
-        (self.decoder).accelerate(&curvature.decoder, &decoder_sums, per_example, lambda);
+        (self.encoder).accelerate(&curvature.encoder, &sums.encoder, per_example, lambda);
+        (self.decoder).accelerate(&curvature.decoder, &sums.decoder, per_example, lambda);
         let first = self.encoder.newton_step(&curvature.encoder, &b1, lambda);
         let second = self.decoder.newton_step(&curvature.decoder, &b2, lambda);
 
@@ -146,14 +145,14 @@ impl Descent {
     }
 
     /// A whole step in b1 alone, after a batch that has only been encoded.
-    pub fn settle(&mut self, batch: &Batch, activity: &Activity, penalties: Penalties) {
+    pub fn settle(&mut self, sums: &BatchSums, penalties: Penalties) {
         if let Some(curvature) = self.curvature.take() {
-            let b1 = self.steer(batch, activity, penalties, &curvature.encoder);
+            let b1 = self.steer(sums, penalties, &curvature.encoder);
             self.encoder.biases -= &(b1.slopes / b1.curvatures);
         }
     }
 
-    fn parameters(&self) -> Parameters<'_, f32> {
+    pub fn parameters(&self) -> Parameters<'_, f32> {
         Parameters {
             w1: self.encoder.weights.view(),
             w2: self.decoder.weights.view(),
@@ -186,12 +185,12 @@ impl Descent {
     /// term, but then the resting slope soon equals it. So each counts as far as it can be trusted.
     fn steer(
         &mut self,
-        batch: &Batch,
-        activity: &Activity,
+        sums: &BatchSums,
         penalties: Penalties,
         encoder: &LayerCurvature,
     ) -> BiasSlopes {
-        let mean_slopes = &batch.slope_totals() / activity.examples as f64;
+        let activity = &sums.measurement.activity;
+        let mean_slopes = &sums.slope_totals / activity.examples as f64;
         let rho_hat = Array1::from(activity.rho_hat()).mapv(inside_unit_interval);
         let units = || Zip::from(&rho_hat).and(&mean_slopes);
         let slopes = units()
@@ -238,7 +237,7 @@ impl Layer {
             .for_each(|velocity, sum, weight| {
                 *velocity = MOMENTUM * *velocity + news * sum + decay * weight;
             });
-        curvature.hold_centres(&mut self.velocity, (narrow(&sums.biases) * news).view());
+        curvature.hold_centres(&mut self.velocity, (&sums.biases * news).view());
     }
 
     fn newton_step(&self, curvature: &LayerCurvature, biases: &BiasSlopes, lambda: f32) -> Step {

@@ -9,13 +9,15 @@ use self::descent::Descent;
 pub use self::schedule::Schedule;
 use self::schedule::{ENCODING_SHARE, Step};
 use super::sample::Sample;
-use crate::kernel::{Activity, Batch, Measurement, Shard};
+use crate::kernel::{Batch, BatchSums, Draw, Measurement, Shard};
 use crate::model::{Penalties, Shape};
 
 /// The curve gets a point after the first step that brings this many blocks since the last.
-const BLOCKS_PER_POINT: usize = 5;
-/// The cost there is estimated from this many of the latest blocks, or from a larger batch.
+const BLOCKS_PER_POINT: usize = 4;
+/// The cost there is estimated from the latest batches that have this many blocks together.
 const BLOCKS_PER_ESTIMATE: usize = 10;
+/// Blocks × v × h, from which a part of a batch takes longer than its way to a helper and back.
+const LEAST_PART: usize = 30_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
@@ -26,29 +28,41 @@ pub enum Outcome {
 }
 
 pub struct Minibatch {
+    shape: Shape,
     count: usize,
     schedule: Schedule,
     descent: Descent,
+    draw: Draw,
     batch: Batch,
+    under_way: UnderWay,
     /// The examples of the schedule's steps so far.
     seen: usize,
-    /// Of the batch under way, if that has any blocks yet.
-    activity: Option<Activity>,
     latest: VecDeque<Measurement>,
     blocks_since_point: usize,
     has_moved: bool,
+}
+
+/// The blocks of the batch so far.
+#[derive(Default)]
+struct UnderWay {
+    own: usize,
+    given_out: usize,
+    /// The sums of the latter, once they are back.
+    returned: Vec<BatchSums>,
 }
 
 impl Minibatch {
     /// For a shard that holds `count` examples.
     pub fn new(shape: Shape, count: usize, theta: &[f64], schedule: Schedule) -> Self {
         Self {
+            shape,
             count,
             schedule,
             descent: Descent::new(shape, theta),
-            batch: Batch::new(shape, count),
+            draw: Draw::new(count),
+            batch: Batch::new(shape),
+            under_way: UnderWay::default(),
             seen: 0,
-            activity: None,
             latest: VecDeque::new(),
             blocks_since_point: 0,
             has_moved: false,
@@ -60,15 +74,15 @@ impl Minibatch {
         Self {
             schedule,
             seen: 0,
-            activity: None,
+            under_way: UnderWay::default(),
             ..self
         }
     }
 
     /// Goes on from another θ.
-    pub fn move_to(&mut self, shape: Shape, theta: &[f64]) {
-        self.seen += self.activity.take().map_or(0, |dropped| dropped.examples);
-        (self.descent, self.has_moved) = (Descent::new(shape, theta), true);
+    pub fn move_to(&mut self, theta: &[f64]) {
+        self.seen += std::mem::take(&mut self.under_way).own * Batch::BLOCK;
+        (self.descent, self.has_moved) = (Descent::new(self.shape, theta), true);
         self.latest.clear();
     }
 
@@ -81,10 +95,47 @@ impl Minibatch {
         self.descent.theta()
     }
 
-    /// The sums over the latest blocks.
+    /// The sums over the latest batches.
     pub fn estimate(&self) -> Measurement {
-        let sums = self.latest.iter().cloned().reduce(Measurement::merge);
+        let begun = (self.under_way.own > 0).then(|| self.batch.measurement());
+        let sums = (self.latest.iter().cloned().chain(begun)).reduce(Measurement::merge);
         sums.expect("a block has been measured")
+    }
+
+    /// At the start of a batch, gives a part of it to each of the `helpers` that it is worth.
+    /// The blocks are the same with any number of them, and this thread keeps the last.
+    pub fn give_out(&mut self, shard: &Shard, rho: f64, helpers: usize) -> Vec<Vec<f32>> {
+        let is_at_start = self.under_way.own + self.under_way.given_out == 0;
+        let step = self.schedule.step(self.seen, rho).filter(|_| is_at_start);
+        let blocks = step.map_or(0, |step| step.blocks);
+        let least = LEAST_PART.div_ceil(self.shape.visible * self.shape.hidden);
+        let threads = (blocks / least).min(helpers + 1);
+        let parts = (1..threads).map(|helper| {
+            let blocks = (blocks + helper - 1) / threads;
+            self.under_way.given_out += blocks;
+            let (theta, slopes) = (self.descent.parameters(), self.descent.sparsity_slopes());
+            (self.batch).write_part((&theta, slopes), blocks, &mut self.draw, shard)
+        });
+        parts.collect()
+    }
+
+    /// Whether the batch lacks only the parts that were given out.
+    pub fn awaits_parts(&self, rho: f64) -> bool {
+        let UnderWay {
+            own,
+            given_out,
+            ref returned,
+        } = self.under_way;
+        let is_whole = |step: Step| own + given_out >= step.blocks;
+        given_out > 0
+            && returned.is_empty()
+            && self.schedule.step(self.seen, rho).is_some_and(is_whole)
+    }
+
+    /// Takes the sums of all those parts.
+    pub fn take_back(&mut self, sums: Vec<BatchSums>, passes: &mut f64) {
+        *passes += self.share_of_pass(self.under_way.given_out);
+        self.under_way.returned = sums;
     }
 
     /// Takes a step if a batch is complete, and else adds a block to it. `passes` counts the work.
@@ -98,14 +149,20 @@ impl Minibatch {
         let Some(Step { blocks, rate }) = self.schedule.step(self.seen, penalties.rho) else {
             return self.settle(shard, penalties, passes);
         };
-        let is_complete = |batch: &mut Activity| batch.examples >= blocks * Batch::BLOCK;
-        let Some(activity) = self.activity.take_if(is_complete) else {
+        if self.under_way.own + self.under_way.given_out < blocks {
             self.add_block(shard, passes);
             return Outcome::Working;
-        };
-        (self.descent).step(&self.batch, &activity, penalties, rate, sample);
-        self.seen += activity.examples;
+        }
+        let returned = std::mem::take(&mut self.under_way).returned;
+        let sums = returned
+            .into_iter()
+            .fold(self.batch.sums(), BatchSums::merge);
+        (self.descent).step(&sums, self.batch.examples(), penalties, rate, sample);
+        self.seen += blocks * Batch::BLOCK;
         self.has_moved = true;
+        self.latest.push_back(sums.measurement);
+        let kept = BLOCKS_PER_ESTIMATE.div_ceil(blocks);
+        self.latest.drain(..self.latest.len().saturating_sub(kept));
         self.blocks_since_point += blocks;
         if self.blocks_since_point < BLOCKS_PER_POINT {
             return Outcome::Working;
@@ -116,42 +173,32 @@ impl Minibatch {
 
     /// Measures θ as it is, on a block that the next step will use.
     pub fn add_block(&mut self, shard: &Shard, passes: &mut f64) {
-        self.begin();
-        let measurement = self.batch.evaluate(shard);
-        self.gather(measurement.activity.clone());
-        self.latest.push_back(measurement);
-        let batch = self.activity.as_ref().map_or(0, |batch| batch.examples);
-        let kept = BLOCKS_PER_ESTIMATE.max(batch / Batch::BLOCK);
-        self.latest.drain(..self.latest.len().saturating_sub(kept));
-        *passes += Batch::BLOCK as f64 / self.count as f64;
+        self.draw_block(shard);
+        self.batch.evaluate();
+        *passes += self.share_of_pass(1);
     }
 
     /// Steering by batches leaves each ρ̂ a little off, which a pass of the encoder alone mends.
     fn settle(&mut self, shard: &Shard, penalties: Penalties, passes: &mut f64) -> Outcome {
-        let is_complete = |all: &mut Activity| all.examples + Batch::BLOCK > self.count;
-        if let Some(activity) = self.activity.take_if(is_complete) {
-            self.descent.settle(&self.batch, &activity, penalties);
+        if self.under_way.own == self.count / Batch::BLOCK {
+            self.descent.settle(&self.batch.sums(), penalties);
             return Outcome::Finished;
         }
-        self.begin();
-        let activity = self.batch.encode(shard);
-        self.gather(activity);
-        *passes += ENCODING_SHARE * Batch::BLOCK as f64 / self.count as f64;
+        self.draw_block(shard);
+        self.batch.encode();
+        *passes += ENCODING_SHARE * self.share_of_pass(1);
         Outcome::Working
     }
 
-    fn begin(&mut self) {
-        if self.activity.is_none() {
-            self.descent.begin(&mut self.batch);
+    fn draw_block(&mut self, shard: &Shard) {
+        if self.under_way.own == 0 {
+            (self.batch).begin(&self.descent.parameters(), self.descent.sparsity_slopes());
         }
+        self.under_way.own += 1;
+        self.batch.draw(&mut self.draw, shard);
     }
 
-    fn gather(&mut self, block: Activity) {
-        self.activity = self
-            .activity
-            .take()
-            .into_iter()
-            .chain([block])
-            .reduce(Activity::merge);
+    fn share_of_pass(&self, blocks: usize) -> f64 {
+        (blocks * Batch::BLOCK) as f64 / self.count as f64
     }
 }

@@ -61,9 +61,9 @@ impl Schedule {
         let left = self.ends[stage] - seen;
         let share_left = left as f32 / (self.ends[stage] - start) as f32;
         let grown = (1.0 + seen as f64 / GROWTH_EXAMPLES).sqrt();
-        let blocks = grown
-            .max(ACTIVATION_PER_BATCH / rho / Batch::BLOCK as f64)
-            .round() as usize;
+        let wanted = grown.max(ACTIVATION_PER_BATCH / rho / Batch::BLOCK as f64);
+        // A power of two shares out evenly among threads.
+        let blocks = wanted.log2().round().exp2() as usize;
         Some(Step {
             blocks: blocks.min(left / Batch::BLOCK),
             rate: RATE * (share_left / FALLING_SHARE).min(1.0),
