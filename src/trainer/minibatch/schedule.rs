@@ -12,10 +12,10 @@ const FIRST_EXAMPLES: usize = 30_000;
 const FIRST_PASSES: usize = 3;
 const STAGE_GROWTH: usize = 3;
 /// The rate is this at first, and falls over the last share of each stage.
-const RATE: f32 = 0.7;
+const RATE: f32 = 0.75;
 const FALLING_SHARE: f32 = 0.7;
 /// A batch starts as one block, and grows with the root of the examples seen, in units of this many.
-const GROWTH_EXAMPLES: f64 = 5_000.0;
+const GROWTH_EXAMPLES: f64 = 3_000.0;
 /// A unit's activations in a batch add up to at least this, or most batches would tell it nothing.
 const ACTIVATION_PER_BATCH: f64 = 2.0;
 /// The work of the first pass of an evaluation: one of its five products.
