@@ -13,6 +13,11 @@ export function meetsTarget({ value, target }: Figure): boolean {
   return !target || ("atLeast" in target ? value >= target.atLeast : value <= target.atMost);
 }
 
+/** By how much `cost` lies above `base`. */
+export function excess(name: string, cost: number, base: number): Figure {
+  return { name, value: 100 * (cost / base - 1), unit: "%" };
+}
+
 export function median(values: number[]): number {
   return medianOrNothing(values) ?? Number.NaN;
 }

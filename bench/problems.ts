@@ -14,8 +14,10 @@ export interface Problem {
 export const STARTS = classic.patches.map(({ start }) => start);
 
 /** A run has reached the classic result when its cost is at most 0.1% above it. */
+export const TOLERANCE = 1.001;
+
 export function classicTarget(start: number | "digits"): number {
-  return 1.001 * (start === "digits" ? classic.digits : classic.patches[start]).cost;
+  return TOLERANCE * (start === "digits" ? classic.digits : classic.patches[start]).cost;
 }
 
 const NPY_HEADER = 128;

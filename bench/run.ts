@@ -13,20 +13,29 @@ import { launchChromium } from "../tests/support/chromium.ts";
 import { serveSite } from "../tests/support/site.ts";
 import { features } from "./features/index.ts";
 import { type Figure, meetsTarget } from "./figures.ts";
+import { firstVisit } from "./first-visit.ts";
 import type { Measurement } from "./page/main.ts";
 import { responsiveness } from "./responsiveness.ts";
-import { views } from "./views.ts";
+import { digitMap, views } from "./views.ts";
 
-const TITLES: Record<Measurement | "page" | "views" | "features", string> = {
+const TITLES: Record<
+  Measurement | "firstVisit" | "digitMap" | "page" | "views" | "features",
+  string
+> = {
   evaluation: "One evaluation of the exercise",
   largeEvaluations: "One evaluation of larger models",
   classicResult: "To the classic result, median of five starts",
-  digits: "The digits",
-  grid: "Cost after 200 evaluations, over plain L-BFGS after 400",
+  firstVisit: "The same on a first visit to the page, median of five seeds",
+  naturalMinibatch: "The same with mini-batches",
+  digits: "The digits to the classic result with mini-batches, median of five starts",
+  digitSliders: "The digits three passes after a slider's move, over the new minimum",
+  colour: "The colour patches, each optimiser to its own end",
+  grid: "The cost at 48 settings",
   workers: "One evaluation of the digits while training",
   examples: "Ten times the examples",
   page: "The page while a slider is dragged",
   views: "The views",
+  digitMap: "The map of the digits",
   features: "The other features, over the plain way",
 };
 type Name = keyof typeof TITLES;
@@ -63,16 +72,20 @@ await main(async () => {
   await build({ root: ROOT, logLevel: "error" });
   await build(BENCH_SITE);
 
+  const launch = () => launchChromium([], findChrome());
   const [browser, benchSite, site] = await Promise.all([
-    launchChromium([], findChrome()),
+    launch(),
     preview(BENCH_SITE),
     serveSite(),
   ]);
+  const benchUrl = benchSite.resolvedUrls?.local[0] ?? "";
   const measure = async (page: Page, name: Name): Promise<Figure[]> => {
     if (name === "page") return responsiveness(page, site.url);
     if (name === "views") return views(page, site.url);
+    if (name === "digitMap") return digitMap(page, site.url, benchUrl);
     if (name === "features") return features(browser, site.url, values.only);
-    await page.goto(benchSite.resolvedUrls?.local[0] ?? "");
+    await page.goto(benchUrl);
+    if (name === "firstVisit") return firstVisit(page, launch, site.url);
     return page.evaluate(`measurements.${name}()`);
   };
   try {

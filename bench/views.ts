@@ -38,6 +38,21 @@ export async function views(page: Page, siteUrl: string): Promise<Figure[]> {
   ];
 }
 
+/** Beside the same cells under preconditioned L-BFGS, with the budget that it needs for them. */
+export async function digitMap(page: Page, siteUrl: string, benchUrl: string): Promise<Figure[]> {
+  await page.goto(`${siteUrl}#preset=digits&pace=max`);
+  await page.click("#view-map > summary");
+  await page.waitForSelector('#status[data-state="converged"]', { state: "attached" });
+  const ms = await timeClick(page, '#view-map [data-part="start"]', ".map-message", "complete");
+  await page.goto(benchUrl);
+  const lbfgs: number = await page.evaluate("digitMapUnderLbfgs()");
+  return [
+    { name: "the map", value: ms, unit: "ms" },
+    { name: "its cells under preconditioned L-BFGS", value: lbfgs, unit: "ms" },
+    { name: "time against that", value: lbfgs / ms, unit: "×", target: { atLeast: 5 } },
+  ];
+}
+
 /** From a click until an element, having changed, says `word` in its text or its state. */
 async function timeClick(page: Page, control: string, watched: string, word: string) {
   await page.locator(control).scrollIntoViewIfNeeded();

@@ -1,12 +1,17 @@
 /** How soon training reaches the classic result, and whether it keeps up at other settings. */
 
-import { type Figure, median } from "../figures.ts";
-import { classicTarget, exercise, STARTS } from "../problems.ts";
+import { cross } from "d3-array";
+import type { Optimizer } from "../../lib/types.ts";
+import { excess, type Figure, median } from "../figures.ts";
+import { classicTarget, exercise, STARTS, TOLERANCE } from "../problems.ts";
 import { ours, THREAD_COUNTS, tensorflow } from "./entrants.ts";
 
-const PATIENCE = 1500;
+export const PATIENCE = 1500;
+/** SciPy's 400 iterations take about this many. */
+const CLASSIC_EVALUATIONS = 412;
+const WARM_UP = 30;
 
-interface Run {
+export interface Run {
   cost: number;
   evaluations: number;
   ms: number;
@@ -54,49 +59,62 @@ export async function classicResult(): Promise<Figure[]> {
   ];
 }
 
-export async function digits(): Promise<Figure[]> {
-  const own = await ours("relaxed");
-  const goal = { cost: classicTarget("digits"), evaluations: PATIENCE };
-  const run = reached(
-    await own.call.train(await own.call.preset("digits"), "preconditioned", goal),
-    goal.cost,
-  );
-  own.stop();
-  return [
-    {
-      name: "to the classic result",
-      value: run.evaluations,
-      unit: "evaluations",
-      target: { atMost: 100 },
-    },
-    { name: "time", value: run.ms, unit: "ms" },
-  ];
-}
-
 export async function grid(): Promise<Figure[]> {
   const own = await ours("relaxed");
   const base = await exercise();
-  const excesses: Figure[] = [];
-  for (const lambda of [0, 1e-5, 1e-4, 1e-3]) {
-    for (const rho of [0.001, 0.01, 0.1, 0.5]) {
-      for (const beta of [0, 3, 30]) {
-        const problem = { ...base, penalties: { lambda, beta, rho } };
-        const plain = await own.call.train(problem, "classic", { evaluations: 400 });
-        const fast = await own.call.train(problem, "preconditioned", { evaluations: 200 });
-        const name = `λ = ${lambda}, ρ = ${rho}, β = ${beta}`;
-        excesses.push({ name, value: 100 * (fast.cost / plain.cost - 1), unit: "%" });
-      }
-    }
+  const [preconditioned, minibatch]: Figure[][] = [[], []];
+  for (const [lambda, rho, beta] of cross(
+    [0, 1e-5, 1e-4, 1e-3],
+    [0.001, 0.01, 0.1, 0.5],
+    [0, 3, 30],
+  )) {
+    const problem = { ...base, penalties: { lambda, beta, rho } };
+    const cost = async (optimizer: Optimizer, evaluations: number) =>
+      (await own.call.train(problem, optimizer, { evaluations })).cost;
+    const name = `λ = ${lambda}, ρ = ${rho}, β = ${beta}`;
+    preconditioned.push(
+      excess(name, await cost("preconditioned", 200), await cost("classic", 400)),
+    );
+    minibatch.push(
+      excess(name, await cost("minibatch", Infinity), await cost("preconditioned", Infinity)),
+    );
   }
   own.stop();
-  const [worst] = excesses.sort((a, b) => b.value - a.value);
   return [
-    { ...worst, name: `largest excess, at ${worst.name}`, target: { atMost: 0.5 } },
-    { name: "median excess", value: median(excesses.map(({ value }) => value)), unit: "%" },
+    ...worstAndMedian("200 preconditioned over 400 plain", preconditioned),
+    ...worstAndMedian("end of mini-batches over preconditioned", minibatch),
   ];
 }
 
-function reached(run: Run, target: number): Run {
+function worstAndMedian(title: string, excesses: Figure[]): Figure[] {
+  const [worst] = excesses.sort((a, b) => b.value - a.value);
+  return [
+    { name: `${title}, median`, value: median(excesses.map(({ value }) => value)), unit: "%" },
+    { ...worst, name: `  worst, at ${worst.name}`, target: { atMost: 0.5 } },
+  ];
+}
+
+/** The classic result of the problem that the page poses with this seed, and the times to it. */
+export async function pageProblem(seed: number) {
+  const own = await ours("relaxed");
+  const problem = await own.call.preset("natural", { seed });
+  const classic = await own.call.train(problem, "classic", { evaluations: CLASSIC_EVALUATIONS });
+  const goal = { cost: TOLERANCE * classic.cost, evaluations: PATIENCE };
+  let peerMs = Infinity;
+  for (const threads of THREAD_COUNTS) {
+    const peer = await tensorflow("byHand", threads);
+    await peer.call.train(problem, { ...goal, evaluations: WARM_UP });
+    peerMs = Math.min(peerMs, (await peer.call.train(problem, goal)).ms);
+    peer.stop();
+  }
+  const plain = await own.call.train(problem, "classic", goal);
+  await own.call.train(problem, "preconditioned", { evaluations: WARM_UP });
+  const warm = await own.call.train(problem, "preconditioned", goal);
+  own.stop();
+  return { target: goal.cost, peerMs, plainMs: plain.ms, warmMs: warm.ms };
+}
+
+export function reached(run: Run, target: number): Run {
   if (run.cost > target) throw new Error(`A run ended at ${run.cost}, short of ${target}.`);
   return run;
 }

@@ -10,6 +10,7 @@ import type { Problem } from "../problems.ts";
 import { loadBenchModule, PlainLbfgs } from "./bench-module.ts";
 import { contestant } from "./contestant.ts";
 import type { Goal } from "./ours.ts";
+import { type Adam, adam } from "./tensorflow-adam.ts";
 import { automatic, byHand } from "./tensorflow-cost.ts";
 
 const costs = { automatic, byHand };
@@ -51,6 +52,15 @@ const api = {
     }
     optimizer.free();
     return { cost, evaluations, ms: performance.now() - start };
+  },
+
+  /** A whole run under Adam. Its time includes the set-up, but not finding its last cost. */
+  trainWithAdam(problem: Problem, settings: Adam) {
+    const start = performance.now();
+    const theta = adam(problem, settings);
+    const ms = performance.now() - start;
+    const cost = tf.tidy(() => byHand(problem)(theta).cost);
+    return { cost, evaluations: settings.passes, ms };
   },
 };
 

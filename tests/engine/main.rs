@@ -3,6 +3,7 @@
 mod appearance;
 mod cost;
 mod library;
+mod minibatch;
 mod optimizer;
 mod reference;
 mod training;

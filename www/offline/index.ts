@@ -4,6 +4,9 @@ import type { Session } from "../run/session.ts";
 import { byId, setText } from "../shared/dom.ts";
 import type { PageMessage, WorkerMessage } from "./types.ts";
 
+/** Milliseconds for which the first run has the machine to itself. */
+const HEAD_START = 1000;
+
 export async function keepOffline(session: Session): Promise<void> {
   // The development server has no service worker, and insecure contexts allow none.
   if (import.meta.hot || !("serviceWorker" in navigator)) return;
@@ -34,6 +37,11 @@ export async function keepOffline(session: Session): Promise<void> {
   });
   serviceWorker.addEventListener("controllerchange", () => void ask());
   void ask();
+  // Storing the site takes about as much work as a run at full speed, and would halve that speed.
+  await Promise.race([
+    session.until("status", () => session.status !== "training"),
+    new Promise((resolve) => setTimeout(resolve, HEAD_START)),
+  ]);
   // Full or forbidden storage only means that the next visit needs the network.
   await serviceWorker
     .register("service-worker.js")

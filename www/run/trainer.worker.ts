@@ -22,10 +22,12 @@ import type {
   Usual,
 } from "./messages.ts";
 
-/** A batch ends with the first step after this many milliseconds, so that it makes the next frame… */
-const BATCH_TIME = 6;
+/** Milliseconds. Showing more batches than this gives would take the cores from training. */
+const BATCH_TIME = 25;
+/** The answer to a change ends with the first step after this many, so that it makes the next frame… */
+const ANSWER_TIME = 6;
 /** …and after this many without one. The margin lets the model move while a slider is dragged. */
-const LONGEST_BATCH_TIME = 16;
+const LONGEST_ANSWER_TIME = 16;
 const SAMPLES = 36;
 
 let training: Training;
@@ -99,7 +101,8 @@ async function compute(points: number): Promise<Batch> {
     const point = await training.advance(signal);
     if (point) checkpoints.push(training.checkpointAt(point));
     if (point?.event === "change" && stepped) break;
-    const limit = point?.event === "step" ? BATCH_TIME : LONGEST_BATCH_TIME;
+    const answerTime = point?.event === "step" ? ANSWER_TIME : LONGEST_ANSWER_TIME;
+    const limit = checkpoints[0]?.point.event === "change" ? answerTime : BATCH_TIME;
     if (performance.now() - began > limit) break;
   }
   const last = checkpoints.at(-1);
