@@ -35,7 +35,7 @@ export interface Diagnosis {
 /** Under good settings, filters have formed after this many steps. */
 const STEPS_TO_FORM: Record<Optimizer, number> = {
   preconditioned: 60,
-  minibatch: 100,
+  minibatch: 60,
   classic: 400,
   descent: 20_000,
 };

@@ -18,8 +18,7 @@ use crate::{Event, HistoryPoint, Settings};
 
 const FORMAT_NAME: &str = "sparse-autoencoder";
 pub const HISTORY_COLUMNS: &str =
-    "iteration,evaluations,total,reconstruction,decay,sparsity,lambda,beta,rho,event,estimate";
-const COLUMNS: usize = 11;
+    "iteration,evaluations,total,reconstruction,decay,sparsity,lambda,beta,rho,event";
 /// The matrix holds an event as its index here.
 const EVENTS: [Event; 3] = [Event::Start, Event::Step, Event::Change];
 /// Opens the name of each text that holds a decision.
@@ -125,13 +124,17 @@ impl SavedRun {
             file.reals("ZCAWhite", &[visible, visible], matrix)?;
         }
         let rows: Vec<_> = self.history.iter().map(history_row).collect();
-        let by_columns = (0..COLUMNS).flat_map(|column| rows.iter().map(move |row| row[column]));
-        file.reals(
-            "history",
-            &[rows.len(), COLUMNS],
-            &Vec::from_iter(by_columns),
-        )?;
+        let by_columns = (0..10).flat_map(|column| rows.iter().map(move |row| row[column]));
+        file.reals("history", &[rows.len(), 10], &Vec::from_iter(by_columns))?;
         file.text("history_columns", HISTORY_COLUMNS);
+        let estimates: Vec<_> = self
+            .history
+            .iter()
+            .map(|point| usize::from(point.estimate))
+            .collect();
+        if estimates.contains(&1) {
+            file.integers("history_estimate", &[rows.len()], &estimates)?;
+        }
         if let Some(Fingerprint(numbers)) = self.fingerprint {
             file.reals("data_fingerprint", &[numbers.len()], &numbers)?;
         }
@@ -290,7 +293,7 @@ fn read_preparation(file: &Arrays, visible: usize) -> Result<Preparation> {
     })
 }
 
-fn history_row(point: &HistoryPoint) -> [f64; COLUMNS] {
+fn history_row(point: &HistoryPoint) -> [f64; 10] {
     let Cost {
         total,
         reconstruction,
@@ -313,11 +316,10 @@ fn history_row(point: &HistoryPoint) -> [f64; COLUMNS] {
         beta,
         rho,
         event,
-        u8::from(point.estimate).into(),
     ]
 }
 
-fn history_point(row: [f64; COLUMNS]) -> Option<HistoryPoint> {
+fn history_point(row: [f64; 10], estimate: bool) -> Option<HistoryPoint> {
     let [
         iteration,
         evaluations,
@@ -329,14 +331,13 @@ fn history_point(row: [f64; COLUMNS]) -> Option<HistoryPoint> {
         beta,
         rho,
         event,
-        estimate,
     ] = row;
     Some(HistoryPoint {
         iteration: whole(iteration)?,
         evaluations: (0.0..=u32::MAX.into())
             .contains(&evaluations)
             .then_some(evaluations)?,
-        estimate: estimate != 0.0,
+        estimate,
         event: *EVENTS.get(whole(event)? as usize)?,
         cost: Cost {
             total,
@@ -354,13 +355,17 @@ fn read_history(file: &Arrays) -> Result<Vec<HistoryPoint>> {
         return Ok(Vec::new());
     };
     let rows = history.shape().first().copied().unwrap_or(0);
-    // Version 1 has no estimates, and lacks their column.
-    let columns = (history.size() / rows.max(1)).clamp(COLUMNS - 1, COLUMNS);
-    let mut matrix = file.numbers("history", rows * columns)?;
-    matrix.resize(rows * COLUMNS, 0.0);
+    let matrix = file.numbers("history", rows * 10)?;
+    let estimates = match file.named("history_estimate") {
+        Some(_) => file.numbers("history_estimate", rows)?,
+        None => vec![0.0; rows],
+    };
     let point = |row| {
-        history_point(std::array::from_fn(|column| matrix[column * rows + row]))
-            .ok_or_else(|| error!("row {} of history is not a point of a cost curve", row + 1))
+        history_point(
+            std::array::from_fn(|column| matrix[column * rows + row]),
+            estimates[row] != 0.0,
+        )
+        .ok_or_else(|| error!("row {} of history is not a point of a cost curve", row + 1))
     };
     (0..rows).map(point).collect()
 }

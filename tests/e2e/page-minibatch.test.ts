@@ -9,16 +9,21 @@ const browser = useBrowser();
 const folder = useFolder();
 const { evaluate, python } = commandIn(folder);
 
+const isEstimate = (page) =>
+  page.$eval("#cost", (cost) => getComputedStyle(cost, "::before").content === '"≈"');
+
 const GENTLE = "#optimizer=minibatch&pace=gentle";
 
 test("estimates are marked, and a pause gives the exact cost without changing the run", async () => {
   const straight = await converged((await browser.open("#optimizer=minibatch&pace=max")).page);
   const { page, errors } = await browser.open(GENTLE);
   await reachIteration(page, 5);
-  expect(await page.textContent("#cost")).toMatch(/^≈0\.\d{3}$/);
-  expect(await page.locator("#legend .estimate").innerText()).toContain("estimate");
+  expect(await page.textContent("#cost")).toMatch(/^0\.\d{3}$/);
+  expect(await isEstimate(page)).toBe(true);
+  expect(await page.getAttribute("#curve", "aria-valuetext")).toContain("cost ≈");
 
   const paused = await pause(page);
+  expect(await isEstimate(page)).toBe(false);
   await writeFile(join(folder, "paused.npz"), (await save(page, "save-npz")).buffer);
   expect((await evaluate("--from", "paused.npz")).cost).toBeCloseTo(paused.cost, 3);
 
@@ -34,10 +39,11 @@ test("a model that is saved from an estimate has its exact cost, and a replay go
   await page.focus("#curve");
   for (const key of ["Home", "PageUp"]) await page.keyboard.press(key);
   await expect.poll(() => page.textContent("#iteration")).toBe("10");
-  expect(await page.textContent("#cost")).toMatch(/^≈/);
+  expect(await isEstimate(page)).toBe(true);
 
   await writeFile(join(folder, "early.npz"), (await save(page, "save-npz")).buffer);
-  const last = await python(`print(*np.load("early.npz")["history"][-1, [0, 2, 10]])`);
+  const last = await python(`model = np.load("early.npz")
+print(*model["history"][-1, [0, 2]], model["history_estimate"][-1])`);
   const [iteration, cost, estimate] = last.split(" ").map(Number);
   expect([iteration, estimate]).toEqual([10, 0]);
   expect((await evaluate("--from", "early.npz")).cost).toBeCloseTo(cost, 5);

@@ -141,7 +141,7 @@ test("a pin names what differs in the words of the controls", () => {
   });
   const natural = bundled("natural");
   const caption = (pinned, present = natural) =>
-    describePinned(0.5, { ...natural, ...pinned }, present).replaceAll("\u00a0", " ");
+    describePinned({ total: 0.5 }, { ...natural, ...pinned }, present).replaceAll("\u00a0", " ");
   expect(caption({})).toBe("Pinned: cost 0.5000");
   const changes = { rho: 0.1, examples: 50, channels: 3, optimizer: "descent" };
   expect(caption({ settings: { ...NATURAL, ...changes } })).toBe(

@@ -31,7 +31,9 @@ export function mountReadouts(session: Session): void {
     const { run, checkpoint } = session;
     if (!run || !checkpoint) return;
     const { total, iteration, evaluations } = checkpoint.point;
-    setText(byId("cost"), formatCost(total, checkpoint.point));
+    // Programs read a plain number here, so an estimate gets its sign from the style sheet.
+    setText(byId("cost"), formatCost(total, checkpoint.point).replace("≈", ""));
+    byId("cost").toggleAttribute("data-estimate", !!checkpoint.point.estimate);
     setText(byId("iteration"), String(iteration));
     setText(
       byId("evaluations"),

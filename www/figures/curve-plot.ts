@@ -3,6 +3,7 @@
 import { ticks } from "d3-array";
 import { clamp } from "../../lib/clamp.ts";
 import { formatCount, formatNumber } from "../../lib/format.ts";
+import { differ } from "../../lib/settings.ts";
 import type { Cost, HistoryPoint } from "../../lib/types.ts";
 import { type Surface, token } from "../shared/canvas.ts";
 import { costRange, costTicks } from "./curve-scale.ts";
@@ -54,6 +55,7 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
   const iterations = Math.max(LEAST_ITERATIONS, ...ends);
   const x = (iteration: number) => left + ((right - left) * iteration) / iterations;
 
+  const changes = history.filter((point, index) => isChange(point, history[index - 1]));
   const [low, high] = costRange([history, pinned], shown.total);
   const split = top + (bottom - top) * TOTAL_SHARE;
   const upper = panel(top, split - 0.6 * em, (cost) => Math.log(cost / low) / Math.log(high / low));
@@ -85,9 +87,9 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
 
   function changeMarks(): void {
     let previous = Number.NEGATIVE_INFINITY;
-    for (const { event, iteration } of history) {
+    for (const { iteration } of changes) {
       const at = Math.round(x(iteration));
-      if (event !== "change" || at === previous) continue;
+      if (at === previous) continue;
       previous = at;
       context.globalAlpha = 0.18;
       context.fillRect(at, top, 1, bottom - top);
@@ -158,8 +160,10 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
     context.fillText(`total${fall}`, left, top - 0.6 * em);
     context.fillText("its three terms", left, lower.top - 0.1 * em);
     context.textAlign = "right";
-    const changed = history.some(({ event }) => event === "change");
-    if (changed) context.fillText("▾ new settings", right, lower.top - 0.1 * em);
+    if (history.some(({ estimate }) => estimate)) {
+      context.fillText("thin line: ≈ estimates", right, top + 1.2 * em);
+    }
+    if (changes.length > 0) context.fillText("▾ new settings", right, lower.top - 0.1 * em);
   }
 
   const tickCount = ({ top, bottom }: Panel) => Math.max(2, (bottom - top) / (2.6 * em));
@@ -176,6 +180,11 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
   for (const term of TERMS) line(lower, history, term, STROKES[term]);
   cursor();
   return (position) => ((position - left) / (right - left)) * iterations;
+}
+
+/** A run that goes on from an estimate also jumps, to the exact cost, but has no new settings. */
+function isChange(point: HistoryPoint, before?: HistoryPoint): boolean {
+  return point.event === "change" && (!before?.estimate || differ(before, point, "training"));
 }
 
 export function applyStroke(context: CanvasRenderingContext2D, style: Stroke): void {

@@ -1,9 +1,9 @@
 /** The range of the cost axis. The fall from 50 to 0.5 must not flatten the part where filters form. */
 
-import { ticks } from "d3-array";
+import { min, ticks } from "d3-array";
 import type { HistoryPoint } from "../../lib/types.ts";
 
-/** A stretch is shown from where it comes within this factor of its end. */
+/** A stretch is shown from where it comes within this factor of its lowest cost. */
 const HEADROOM = 1.22;
 /** Shorter stretches are left by a slider on its way, and may lie anywhere. */
 const SETTLED_STEPS = 8;
@@ -15,10 +15,10 @@ const LOWEST_COST = 1e-9;
 
 export type Range = readonly [low: number, high: number];
 
-/** The costs at which a stretch between two changes of settings began and ended. */
+/** The cost at which a stretch between two changes of settings began, and its lowest. Estimates may rise again. */
 interface Stretch {
   first: number;
-  last: number;
+  lowest: number;
   settled: boolean;
 }
 
@@ -28,9 +28,9 @@ export function costRange(
   shown = Number.POSITIVE_INFINITY,
 ): Range {
   let [low, high] = [shown, 0];
-  for (const { first, last } of histories.flatMap(stretchesInView)) {
-    low = Math.min(low, last);
-    high = Math.max(high, Math.min(first, last * HEADROOM));
+  for (const { first, lowest } of histories.flatMap(stretchesInView)) {
+    low = Math.min(low, lowest);
+    high = Math.max(high, Math.min(first, lowest * HEADROOM));
   }
   low = Math.max(low, LOWEST_COST);
   high = Math.max(high, low * NARROWEST);
@@ -44,11 +44,14 @@ function stretchesInView(history: readonly HistoryPoint[]): Stretch[] {
   for (let start = end; start >= 0; start--) {
     if (start > 0 && history[start].event === "step") continue;
     const settled = end - start >= SETTLED_STEPS;
-    newestFirst.push({ first: history[start].total, last: history[end].total, settled });
+    const lowest = min(history.slice(start, end + 1), ({ total }) => total) ?? 0;
+    newestFirst.push({ first: history[start].total, lowest, settled });
     end = start - 1;
   }
-  const floor = (newestFirst.find(({ settled }) => settled)?.last ?? 0) / DEEPEST_DIP;
-  return newestFirst.filter(({ settled, last }, age) => age === 0 || (settled && last >= floor));
+  const floor = (newestFirst.find(({ settled }) => settled)?.lowest ?? 0) / DEEPEST_DIP;
+  return newestFirst.filter(
+    ({ settled, lowest }, age) => age === 0 || (settled && lowest >= floor),
+  );
 }
 
 /** Round values for a logarithmic axis, about `count` of them. */

@@ -11,11 +11,6 @@ const NAMES = { reconstruction: "squared error", decay: "weight decay", sparsity
 
 export function mountLegend(session: Session, pin: Pin): void {
   entry("total", "total");
-  const estimate = entry("estimate", "≈ estimate from mini-batches");
-  estimate.hidden = true;
-  session.on("checkpoint", () =>
-    estimate.toggleAttribute("hidden", !session.history.some((point) => point.estimate)),
-  );
   for (const term of TERMS) {
     const value = element("span");
     entry(term, NAMES[term]).append(value);
