@@ -209,7 +209,9 @@ np.save("unit.npy", x / 255); np.save("unit-reversed.npy", x[::-1] / 255)`),
   });
 
   test("knows the bytes that it went on with, also when their scaling is named", async () => {
-    await train("unit.npy", "--scaling", "normalise", ...STEPS, "--out", "on.npz");
+    // It must have steps left to take on the bytes.
+    const few = ["--max-evaluations", "3", "--hidden", "6"];
+    await train("unit.npy", "--scaling", "normalise", ...few, "--out", "on.npz");
     const saved = await train(
       "bytes-reversed.npy",
       "--from",
