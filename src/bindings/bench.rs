@@ -54,7 +54,10 @@ pub fn multiply_adds(count: usize) -> f32 {
     let mut chains = black_box([f32x4::ONE; CHAINS]);
     for _ in 0..count / (4 * CHAINS * UNROLLED) {
         for _ in 0..UNROLLED {
-            chains = chains.map(|chain| multiply_add(chain, factor, term));
+            // Not `map`: when that is not inlined, the chains go through memory.
+            for chain in &mut chains {
+                *chain = multiply_add(*chain, factor, term);
+            }
         }
     }
     chains.into_iter().sum::<f32x4>().reduce_add()
