@@ -4,8 +4,8 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use super::{Error, Result};
 
-/// Few enough calls for a browser's files, and small enough to stay in cache.
-pub(super) const PIECE_BYTES: usize = 1 << 20;
+/// A browser takes a millisecond or two for each piece of a file, whatever its size.
+const PIECE_BYTES: usize = 4 << 20;
 
 pub(super) struct Stream<'a> {
     reader: Box<dyn BufRead + 'a>,

@@ -6,7 +6,6 @@ use csv::{ErrorKind, ReaderBuilder, StringRecord};
 
 use super::line_ends::LineEnds;
 use crate::formats::{Error, Result, stream::Stream};
-use crate::text::first_not_finite;
 
 /// On a tie the earlier wins: "1, 2" is split at the comma.
 const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b',', b' '];
@@ -77,15 +76,15 @@ impl<'a> Rows<'a> {
         cells.filter(|cell| self.separator != b' ' || !cell.is_empty())
     }
 
-    /// Appends the row if it is `width` plain numbers, as nearly every row of a large table is.
-    pub fn append_if_plain(&self, width: usize, values: &mut Vec<f32>) -> bool {
-        let before = values.len();
-        if self.record.len() == width {
-            values.extend(self.record.as_byte_record().iter().map(plain_number));
+    /// Appends `width` values: those of the cells that are plain numbers, as nearly all in a large
+    /// table are, and NaN for those that need a closer look.
+    pub fn append_plain(&self, width: usize, values: &mut Vec<f32>) {
+        let (cells, end) = (self.record.as_byte_record(), values.len() + width);
+        let is_padded = self.separator == b' ' && cells.iter().any(<[u8]>::is_empty);
+        if cells.len() == width && !is_padded {
+            values.extend(cells.iter().map(plain_number));
         }
-        let is_plain = values.len() > before && first_not_finite(&values[before..]).is_none();
-        values.truncate(before + if is_plain { width } else { 0 });
-        is_plain
+        values.resize(end, f32::NAN);
     }
 
     /// NaN counts, or a first row of missing values would pass for a header.
@@ -127,9 +126,10 @@ fn plain_number(cell: &[u8]) -> f32 {
 
 /// With a decimal point or a decimal comma.
 pub fn parse(cell: &str) -> Option<f64> {
-    cell.parse()
-        .or_else(|_| cell.replacen(',', ".", 1).parse())
-        .ok()
+    match cell.contains(',') {
+        true => cell.replacen(',', ".", 1).parse().ok(),
+        false => cell.parse().ok(),
+    }
 }
 
 /// A number that can be trained on.

@@ -11,6 +11,7 @@ use columns::{Column, numeric_columns};
 use super::limits::MAX_NUMBERS;
 use super::stream::Stream;
 use super::{Arrays, Error, Order, Precision, Result, StoredArray, array::Numbers, budget::Budget};
+use crate::text::first_not_finite;
 
 /// How much of a cell a message quotes.
 const QUOTED_CHARACTERS: usize = 24;
@@ -95,19 +96,25 @@ impl Table {
     }
 
     fn push_row(&mut self, rows: &Rows) -> Result<()> {
-        let width = self.columns.len();
-        if rows.append_if_plain(width, &mut self.values) {
+        let (width, start) = (self.columns.len(), self.values.len());
+        rows.append_plain(width, &mut self.values);
+        let row = &mut self.values[start..];
+        if first_not_finite(row).is_none() {
             (self.columns.iter_mut()).for_each(|column| column.has_numbers = true);
             return Ok(());
         }
         let mut cells = rows.cells();
         let mut is_short = false;
-        for column in &mut self.columns {
+        for (column, plain) in self.columns.iter_mut().zip(row) {
             let cell = cells.next();
+            if plain.is_finite() {
+                column.has_numbers = true;
+                continue;
+            }
             is_short |= cell.is_none() && column.has_numbers;
             let cell = cell.unwrap_or_default();
             let value = number(cell);
-            self.values.push(value.unwrap_or_default());
+            *plain = value.unwrap_or_default();
             let place = || (rows.line(), cell.chars().take(QUOTED_CHARACTERS).collect());
             if value.is_none() {
                 // A column of NaN is missing data, not remarks.
