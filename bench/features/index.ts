@@ -16,7 +16,7 @@ import { figuresOf, type Pair, type Result, tableOf } from "./results.ts";
 const TABLE = "build/features.md";
 const ROUNDS = 2;
 /** A job whose first round takes longer than this many milliseconds has no other. */
-const LONG_ROUND = 12_000;
+const LONG_ROUND = 8000;
 const IN_COMMAND_AND_PAGE: Job["task"][] = ["read", "prepare", "check", "copyModel"];
 
 /** `only` holds the beginnings of the names of the jobs to run. */
