@@ -39,10 +39,10 @@ pub(super) fn leave_out(files: &mut [FileContents], hints: &Hints) -> Vec<String
     reasons
 }
 
-/// From `event` on its columns hold words, which a table leaves out.
+/// Its last column holds words, which a table leaves out.
 pub(super) fn is_history(file: &Arrays) -> bool {
-    let numeric = HISTORY_COLUMNS.split(",event").next();
-    numeric == Some(&file.headings.join(","))
+    let numeric = HISTORY_COLUMNS.trim_end_matches(",event");
+    file.headings.join(",") == numeric
 }
 
 /// The columns and rows of tiles, if white lines cut the picture into several.

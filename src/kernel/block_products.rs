@@ -4,11 +4,11 @@ use ndarray::Array2;
 use wide::f32x4;
 
 use super::lanes::{ROW_VECTORS, Row};
-use super::tile::{Walk, accumulate};
+use super::tile::{TILE_ROWS, Walk, accumulate};
 use crate::model::Shape;
 
-/// Hidden units per tile. Ten sums and their operands just fit x86's sixteen registers.
-pub const UNIT_TILE: usize = 5;
+/// Hidden units per tile.
+pub const UNIT_TILE: usize = TILE_ROWS;
 /// Pixels per tile. Square patches of an even side need no padding.
 pub const PIXEL_TILE: usize = 4;
 

@@ -26,7 +26,7 @@ pub fn numbers_mut(rows: &mut [Row]) -> &mut [[f32; BLOCK]] {
     cast_slice_mut(rows.as_flattened_mut()).as_chunks_mut().0
 }
 
-/// a·b + c. This is the only difference between the simd128 and the relaxed-SIMD build.
+/// a·b + c, which the relaxed-SIMD build fuses.
 #[inline(always)]
 pub fn multiply_add(a: f32x4, b: f32x4, c: f32x4) -> f32x4 {
     #[cfg(target_feature = "relaxed-simd")]

@@ -4,9 +4,8 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use ndarray::{Array2, ArrayView2, Axis};
 use wide::f32x4;
 
-use super::tile::{Walk, accumulate};
+use super::tile::{TILE_ROWS, Walk, accumulate};
 
-const TILE_ROWS: usize = 5;
 const TILE_COLUMNS: usize = 8;
 /// A strip of `a` this deep stays in the first cache, and this many columns of `b` in the second.
 const DEPTH: usize = 256;

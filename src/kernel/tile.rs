@@ -10,6 +10,14 @@ use wide::f32x4;
 
 use super::lanes::multiply_add;
 
+/// Ten sums and their operands just fit x86's sixteen registers. Node 20, which has no relaxed
+/// SIMD, keeps more of them for itself, and runs five rows at half the speed of four.
+pub const TILE_ROWS: usize = if cfg!(target_feature = "relaxed-simd") {
+    5
+} else {
+    4
+};
+
 /// A walk through vectors. Each step reads a few that lie `GAP` apart, then moves on by `STRIDE`.
 #[derive(Clone, Copy)]
 pub struct Walk<'a, const GAP: usize, const STRIDE: usize>(pub &'a [f32x4]);

@@ -84,7 +84,9 @@ test.each(Object.entries(MODELS))("the page restores %s", async (name, { files }
 test.each(LINKS)("%s gives the same settings and first steps", async (link) => {
   const { costs, controls } = expected.links[link];
   const before = (page) => page.addInitScript(recordCosts);
-  const { page } = await browser.open(`${link}&pace=slow`, { before });
+  // The changelog's upgrade step, for an experiment whose default is now mini-batches.
+  const upgrade = link.includes("preset=digits") ? "&optimizer=preconditioned" : "";
+  const { page } = await browser.open(`${link}${upgrade}&pace=slow`, { before });
   await reachIteration(page, 4);
   await pause(page);
   expect(await page.evaluate(readControls)).toEqual(controls);
