@@ -1,6 +1,6 @@
 /** Mini-batches: how soon they reach the classic result, where they end, and how they follow a slider. */
 
-import { range } from "d3-array";
+import { minIndex, range } from "d3-array";
 import { penaltiesOf, presetSettings } from "../../lib/settings.ts";
 import type { WorkerClient } from "../../lib/worker/client.ts";
 import { affordableWorkers, MOST_EVALUATIONS, planCells } from "../../www/views/map/plan.ts";
@@ -13,9 +13,10 @@ import { ours, THREAD_COUNTS, tensorflow } from "./entrants.ts";
 
 /** The schedule was tuned on other seeds. */
 const SEEDS = [101, 102, 103, 104, 105];
-/** The best of the search in docs/performance.md. */
-const NATURAL_ADAM: Adam = { passes: 40, batch: 2000, rate: 0.3 };
-const DIGITS_ADAM: Adam = { passes: 60, batch: 2000, rate: 0.08 };
+/** The best rates and batches of the search in docs/performance.md, and the first passes to try. */
+const NATURAL_ADAM: Adam = { passes: 30, batch: 2000, rate: 0.3 };
+const DIGITS_ADAM: Adam = { passes: 50, batch: 2000, rate: 0.08 };
+const MOST_ADAM_PASSES = 80;
 const UNLIMITED = { evaluations: Infinity };
 
 type Own = WorkerClient<Ours>;
@@ -170,7 +171,7 @@ async function withLeastBudget(own: Own, problem: Problem, target: number): Prom
   return { cost: Infinity, evaluations: Infinity, ms: Infinity };
 }
 
-/** The peer is credited with the result even where it ends above it, and gets its best thread count. */
+/** The peer gets its best thread count, and like ours the fewest passes that reach each target. */
 async function againstAdam(
   runs: Run[],
   starts: Problem[],
@@ -178,28 +179,28 @@ async function againstAdam(
   adam: Adam,
   atLeast: number,
 ): Promise<Figure[]> {
-  const byThreads: Run[][] = [];
-  for (const threads of THREAD_COUNTS) {
-    const peer = await tensorflow("byHand", threads);
-    await peer.call.trainWithAdam(starts[0], { ...adam, passes: 2 });
-    const peerRuns: Run[] = [];
-    for (const [index, problem] of starts.entries()) {
-      const run = await peer.call.trainWithAdam(problem, adam);
-      peerRuns.push({ ...run, cost: (TOLERANCE * run.cost) / targets[index] });
+  const peers = await Promise.all(THREAD_COUNTS.map((threads) => tensorflow("byHand", threads)));
+  const trial = { ...adam, passes: adam.passes / 10 };
+  const timers = peers.map(
+    ({ call }) =>
+      async () =>
+        (await call.trainWithAdam(starts[0], trial)).ms,
+  );
+  const { call } = peers[minIndex(await interleavedMedians(3, timers))];
+  const peerRuns: Run[] = [];
+  for (const [index, problem] of starts.entries()) {
+    let run = await call.trainWithAdam(problem, adam);
+    // One that is still short of the result after the most passes is credited with it.
+    while (run.cost > targets[index] && run.evaluations < MOST_ADAM_PASSES) {
+      run = await call.trainWithAdam(problem, { ...adam, passes: run.evaluations + 10 });
     }
-    peer.stop();
-    byThreads.push(peerRuns);
+    peerRuns.push(run);
   }
-  const [best] = byThreads.sort((a, b) => typical(a, "ms") - typical(b, "ms"));
-  const title = `TensorFlow.js under Adam, ${adam.passes} passes`;
+  for (const peer of peers) peer.stop();
+  const ms = typical(peerRuns, "ms");
   return [
-    excess(`${title}: over the result`, typical(best, "cost"), 1),
-    { name: `${title}: time`, value: typical(best, "ms"), unit: "ms" },
-    {
-      name: "time against that",
-      value: typical(best, "ms") / typical(runs, "ms"),
-      unit: "×",
-      target: { atLeast },
-    },
+    { name: "TensorFlow.js under Adam: passes", value: typical(peerRuns, "evaluations"), unit: "" },
+    { name: "TensorFlow.js under Adam: time", value: ms, unit: "ms" },
+    { name: "time against that", value: ms / typical(runs, "ms"), unit: "×", target: { atLeast } },
   ];
 }
