@@ -11,7 +11,8 @@ pub enum Event {
     /// The first point of a run. In a run that is taken up again, it repeats the last point.
     Start,
     Step,
-    /// The settings or the examples changed, so the cost jumped without a step.
+    /// The cost jumped without a step: the settings or the examples changed, or a run was taken up
+    /// again from an estimate.
     Change,
 }
 
@@ -34,4 +35,16 @@ pub struct HistoryPoint {
 /// The squared error depends on θ and the examples alone. The margin covers f32 and other builds.
 pub(crate) fn is_same_error(one: f64, other: f64) -> bool {
     (one - other).abs() <= 1e-4 * other
+}
+
+/// Whether mini-batches have had their turn under the last settings, and L-BFGS has stepped since.
+pub(super) fn is_past_batches(history: &[HistoryPoint]) -> bool {
+    let steps = history
+        .iter()
+        .rev()
+        .take_while(|point| point.event == Event::Step);
+    // A pause makes a point among the batches exact too, but seldom at a whole evaluation.
+    let is_evaluation = |point: &&HistoryPoint| !point.estimate && point.evaluations.fract() == 0.0;
+    steps.clone().take_while(is_evaluation).count() >= 2
+        && steps.clone().any(|point| point.estimate)
 }

@@ -60,6 +60,8 @@ enum State {
     Starting {
         revive: bool,
         after: Option<HistoryPoint>,
+        /// Whether that run had gone on from its mini-batches to L-BFGS.
+        is_past_batches: bool,
     },
     /// θ is yet to be evaluated under new settings, so that the curve shows the jump.
     Changed { revive: bool },
@@ -213,7 +215,15 @@ impl Trainer {
         self.start = self.evaluations;
         (self.latest, self.evaluated, self.batches) = (None, None, None);
         self.revival_random = generator(self.seed, Stream::Revival);
-        self.begin_at(theta, State::Starting { revive, after });
+        let is_past_batches = history::is_past_batches(history);
+        self.begin_at(
+            theta,
+            State::Starting {
+                revive,
+                after,
+                is_past_batches,
+            },
+        );
         self.plan();
         Ok(())
     }
@@ -320,7 +330,12 @@ impl Trainer {
         };
         let has_risen = |(last, _): &(HistoryPoint, _)| cost.total >= last.cost.total;
         let (event, state) = match self.state {
-            State::Starting { revive, after } if after.is_none_or(repeats) => {
+            State::Starting {
+                revive,
+                after,
+                is_past_batches,
+            } if after.is_none_or(repeats) => {
+                self.batches.take_if(|_| is_past_batches);
                 (Event::Start, self.check(revive))
             }
             State::Starting { revive, .. } | State::Changed { revive } => {
@@ -350,13 +365,13 @@ impl Trainer {
 
     /// What L-BFGS has learnt under the old settings no longer holds.
     fn change(&mut self, revives: bool) {
-        let state = match self.state {
-            State::Starting { revive, after } => State::Starting {
-                revive: revive || revives,
-                after,
-            },
+        let state = match &mut self.state {
+            State::Starting { revive, .. } => {
+                *revive |= revives;
+                self.state
+            }
             State::Changed { revive } | State::Checking { revive } => State::Changed {
-                revive: revive || revives,
+                revive: *revive || revives,
             },
             _ => State::Changed { revive: revives },
         };
@@ -399,6 +414,11 @@ impl Trainer {
             cost: point.cost,
             revive: &units.collect::<Vec<_>>(),
         };
+        if !recovery.revive.is_empty() {
+            // Revived units cost more than collapsed ones at first, which must not end their chance.
+            self.evaluated = None;
+            self.settling = self.settling.take().map(|_| Settling::default());
+        }
         let recovered = recovery.is_needed().then(|| {
             let mut theta = self.lbfgs.position().to_vec();
             recovery.apply(&mut theta, &mut self.revival_random);

@@ -146,6 +146,51 @@ fn a_trained_model_is_never_left_worse_off() {
 }
 
 #[test]
+fn a_run_that_is_taken_up_again_repeats_no_stage_that_it_has_left_behind() {
+    let x = patches(2000);
+    for (passes, has_batches_left) in [(5.0, true), (20.0, false)] {
+        let mut earlier = Run::new(&x);
+        earlier.train(passes);
+        let mut run = Run::new(&x);
+        let theta = earlier.trainer.model().theta;
+        run.trainer.restart(theta, &earlier.points).unwrap();
+        run.trainer.set_budget(6);
+        assert!(run.finish().cost.total < earlier.true_cost());
+        assert_eq!(
+            run.points.iter().any(|point| point.estimate),
+            has_batches_left
+        );
+    }
+}
+
+#[test]
+fn revived_units_get_their_chance_with_few_batches_or_none() {
+    for count in [900, 1000] {
+        let x = patches(count);
+        let mild = Penalties {
+            lambda: 1.5e-4,
+            ..DEFAULTS
+        };
+        let ends = [Optimizer::Preconditioned, Optimizer::Minibatch].map(|optimizer| {
+            let mut run = Run::with(
+                EXERCISE,
+                Penalties {
+                    lambda: 0.01,
+                    ..DEFAULTS
+                },
+                optimizer,
+                &x,
+            );
+            run.finish();
+            assert_eq!(run.collapsed_units(), 25);
+            run.trainer.set_penalties(mild).unwrap();
+            run.finish().cost.total
+        });
+        assert!(ends[1] <= 1.01 * ends[0], "{count}: {ends:?}");
+    }
+}
+
+#[test]
 fn a_slider_is_answered_at_once_and_followed_within_three_passes() {
     let x = patches(10_000);
     let moved = Penalties {
@@ -193,6 +238,7 @@ fn recovers_from_collapse_and_from_any_jumps_of_the_sliders() {
         }
     }
     assert!(run.points.iter().all(|point| point.cost.total.is_finite()));
+    assert!((run.points).is_sorted_by(|one, next| one.evaluations < next.evaluations));
 }
 
 #[test]

@@ -58,7 +58,7 @@ function describe({ status, run, replayed, whitened }: Session): string {
   if (status === "error") return "Stopped by an error";
   if (replayed) return "Replaying";
   if (status === "converged") return run?.settled ? "Settled" : "Converged";
-  if (status === "paused") return run?.converged ? "Paused at a minimum" : "Paused";
+  if (status === "paused") return run?.converged && !run.settled ? "Paused at a minimum" : "Paused";
   return run && (run.iterationsPerSecond ?? 0) < SLOW ? describeProgress(run) : "Training";
 }
 

@@ -1,5 +1,6 @@
 /** The buttons that save what the page shows, and that copy a link to it. */
 
+import type { ModelFormat } from "../../lib/files/types.ts";
 import { messageOf } from "../../lib/format.ts";
 import { historyCsv } from "../../lib/history.ts";
 import type { Checkpoint } from "../../lib/types.ts";
@@ -14,7 +15,7 @@ interface Export {
   id: string;
   label: string;
   file: string;
-  write(run: Run, shown: Checkpoint): Promise<Blob>;
+  write(run: Run, shown: Checkpoint, session: Session): Promise<Blob>;
 }
 
 const EXPORTS: Export[] = [
@@ -22,13 +23,13 @@ const EXPORTS: Export[] = [
     id: "save-npz",
     label: "Model for NumPy (.npz)",
     file: "model.npz",
-    write: (run, shown) => withFilesWorker((worker) => worker.model(run.saved(shown), "npz")),
+    write: modelAs("npz"),
   },
   {
     id: "save-mat",
     label: "Model for MATLAB (.mat)",
     file: "model.mat",
-    write: (run, shown) => withFilesWorker((worker) => worker.model(run.saved(shown), "mat")),
+    write: modelAs("mat"),
   },
   {
     id: "save-filters",
@@ -50,6 +51,13 @@ const EXPORTS: Export[] = [
   },
 ];
 
+function modelAs(format: ModelFormat): Export["write"] {
+  return async (run, shown, session) => {
+    const saved = run.saved(await session.exact(shown));
+    return withFilesWorker((worker) => worker.model(saved, format));
+  };
+}
+
 export function mountExports(session: Session): void {
   const embedCode = () => {
     const size = { width: 960, height: 560 };
@@ -69,7 +77,7 @@ async function save(session: Session, entry: Export): Promise<void> {
   if (!run || !checkpoint) return warn("export", "There is no model to save yet.");
   notify("export", `Writing ${file}…`);
   try {
-    download(file, await write(run, await session.exact(checkpoint)));
+    download(file, await write(run, checkpoint, session));
     dismiss("export");
   } catch (error) {
     const retry = { label: "Try again", act: () => void save(session, entry) };

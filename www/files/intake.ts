@@ -251,7 +251,9 @@ export class Intake {
 
 /** Whether the user has set it, so that it holds for other data too. */
 function isChosen(name: keyof Usual, { settings, run }: Session): boolean {
-  if (!run) return settings[name] !== presetSettings(settings.preset)[name];
+  const isPresets = settings[name] === presetSettings(settings.preset)[name];
+  // The preset's optimiser stays in use while the network grows, without having been chosen.
+  if (!run || (name === "optimizer" && isPresets)) return !isPresets;
   // A model's setting, or the first release's limit, was not chosen here.
   const isInherited = run.origin.opened || run.setup.data.preparation.leading;
   return !isInherited && settings[name] !== run.setup.usual[name];

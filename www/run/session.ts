@@ -179,7 +179,7 @@ export class Session extends Emitter<SessionEvent> {
   }
 
   /** A checkpoint of `run` with its exact cost, unless no worker is left to find that. */
-  async exact(checkpoint: DrawnCheckpoint): Promise<Checkpoint> {
+  async exact(checkpoint: Checkpoint): Promise<Checkpoint> {
     const { model, units, point } = checkpoint;
     const trainer = point.estimate && this.#loop?.trainer.alive ? this.#loop.trainer : null;
     return (await trainer?.call.measure({ model, units, point })) ?? checkpoint;

@@ -75,6 +75,7 @@ impl Minibatch {
             schedule,
             seen: 0,
             under_way: UnderWay::default(),
+            blocks_since_point: 0,
             ..self
         }
     }
