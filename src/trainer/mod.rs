@@ -98,7 +98,7 @@ pub struct Trainer {
     estimate: Option<Estimate>,
     /// From when they are planned until they end.
     batches: Option<Minibatch>,
-    /// For a run that ends once its filters stand still.
+    /// For a run that ends once more work would gain little.
     settling: Option<Settling>,
     latest: Option<(HistoryPoint, Activity)>,
     /// The last θ that was accepted on all the examples.

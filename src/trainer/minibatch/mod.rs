@@ -80,11 +80,12 @@ impl Minibatch {
         }
     }
 
-    /// Goes on from another θ.
+    /// Goes on from the θ that recovery has made.
     pub fn move_to(&mut self, theta: &[f64]) {
         self.seen += std::mem::take(&mut self.under_way).own * Batch::BLOCK;
         (self.descent, self.has_moved) = (Descent::new(self.shape, theta), true);
         self.latest.clear();
+        self.schedule.start_at_full_rate();
     }
 
     /// Whether θ is no longer the one that it was given.

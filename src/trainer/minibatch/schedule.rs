@@ -14,6 +14,8 @@ const STAGE_GROWTH: usize = 3;
 /// The rate is this at first, and falls over the last share of each stage.
 const RATE: f32 = 0.75;
 const FALLING_SHARE: f32 = 0.7;
+/// Noise helps random filters to find their places, but only disturbs trained ones on a short way.
+const FIRST_RATE_IF_TRAINED: f32 = 0.4;
 /// A batch starts as one block, and grows with the root of the examples seen, in units of this many.
 const GROWTH_EXAMPLES: f64 = 3_000.0;
 /// A unit's activations in a batch add up to at least this, or most batches would tell it nothing.
@@ -24,6 +26,7 @@ pub const ENCODING_SHARE: f64 = 0.2;
 pub struct Schedule {
     /// The number of examples seen at the end of each stage.
     ends: Vec<usize>,
+    first_rate: f32,
 }
 
 pub struct Step {
@@ -48,7 +51,14 @@ impl Schedule {
         }
         let end = ((passes.min(usual) - ENCODING_SHARE) * count as f64) as usize;
         ends.push(end);
-        (count >= FEWEST_EXAMPLES && end >= FEWEST_EXAMPLES / 2).then_some(Self { ends })
+        let first_rate = FIRST_RATE_IF_TRAINED;
+        (count >= FEWEST_EXAMPLES && end >= FEWEST_EXAMPLES / 2)
+            .then_some(Self { ends, first_rate })
+    }
+
+    /// For a θ that has a long way to go: a random one, or one that recovery has moved.
+    pub fn start_at_full_rate(&mut self) {
+        self.first_rate = RATE;
     }
 
     /// The step after `seen` examples, or `None` at the end.
@@ -64,9 +74,10 @@ impl Schedule {
         let wanted = grown.max(ACTIVATION_PER_BATCH / rho / Batch::BLOCK as f64);
         // A power of two shares out evenly among threads.
         let blocks = wanted.log2().round().exp2() as usize;
+        let rate = if stage == 0 { self.first_rate } else { RATE };
         Some(Step {
             blocks: blocks.min(left / Batch::BLOCK),
-            rate: RATE * (share_left / FALLING_SHARE).min(1.0),
+            rate: rate * (share_left / FALLING_SHARE).min(1.0),
         })
     }
 }
