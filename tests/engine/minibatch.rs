@@ -184,13 +184,7 @@ fn revived_units_get_their_chance_with_few_batches_or_none() {
             run.finish();
             assert_eq!(run.collapsed_units(), 25);
             run.trainer.set_penalties(mild).unwrap();
-            let c = run.finish();
-            println!(
-                "{c:?} {} {:?}",
-                run.collapsed_units(),
-                run.trainer.stop_reason()
-            );
-            c.cost.total
+            run.finish().cost.total
         });
         assert!(ends[1] <= 1.01 * ends[0], "{count}: {ends:?}");
     }

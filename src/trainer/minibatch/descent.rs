@@ -18,6 +18,8 @@ const MEMORY: f32 = 0.8;
 const MOST_OVERSHOOT: f32 = 3.0;
 /// With β near 0, whole steps in b1 swing units into saturation, where decay removes them.
 const BIAS_CAUTION: f32 = 2.0;
+/// Decay sets in over this many steps, or it would remove random filters before they are of use.
+const DECAY_STEPS: f32 = 15.0;
 
 pub struct Descent {
     shape: Shape,
@@ -118,7 +120,7 @@ impl Descent {
             curvatures: curvature.decoder.bias_curvatures(slopes.view()),
             slopes,
         };
-        let lambda = penalties.lambda as f32;
+        let lambda = penalties.lambda as f32 * (self.steps as f32 / DECAY_STEPS).min(1.0);
         (self.encoder).accelerate(&curvature.encoder, &sums.encoder, per_example, lambda);
         (self.decoder).accelerate(&curvature.decoder, &sums.decoder, per_example, lambda);
         let first = self.encoder.newton_step(&curvature.encoder, &b1, lambda);
