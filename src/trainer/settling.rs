@@ -4,7 +4,7 @@
 const FEWEST_ITERATIONS: usize = 6;
 /// …lowered the cost by less than this share. A run that has had to go far is on a long slope, so
 /// the stretch that is judged grows with it.
-const LEAST_GAIN: f64 = 2e-4;
+const LEAST_GAIN: f64 = 3e-4;
 
 #[derive(Default)]
 pub struct Settling {
