@@ -135,7 +135,9 @@ test.skipIf(process.platform === "win32")(
 for name in "cut.npz", "on.npz":
     model = np.load(name)
     history = dict(zip(str(model["history_columns"]).split(","), model["history"].T))
-    print(history["total"][-1], model["history_estimate"][-1], np.all(np.diff(history["evaluations"]) > 0))
+    # A run that is cut at its first point is left with no estimate.
+    estimates = model["history_estimate"] if "history_estimate" in model else [0]
+    print(history["total"][-1], estimates[-1], np.all(np.diff(history["evaluations"]) > 0))
 print(model["history_estimate"].sum() > 5)`);
     expect(printed).toBe(`${cut.cost} 0 True\n${end.cost} 0 True\nTrue\n`);
   },

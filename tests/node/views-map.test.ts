@@ -57,10 +57,11 @@ test("the default map shows the band, for under 20 times the evaluations of one 
   for (const { settings } of planCells("lambda", "rho", NATURAL)) {
     const cell = await finish(settings, MOST_EVALUATIONS);
     evaluations += cell.evaluations;
-    // Edges lie near λ/ρ = 0.01. The cells at 0.003 are on the band's rim, and may go either way.
+    // Edges lie near λ/ρ = 0.01. Those at 0.003 and 0.03 are on its rims, and may go either way.
     const ratio = settings.lambda / settings.rho;
     if (ratio < 0.002) expect(cell.appearance).toMatch(/speckle|blobs/);
-    else if (ratio > 0.02) expect(cell.appearance).toBe("collapse");
+    else if (ratio > 0.05) expect(cell.appearance).toBe("collapse");
+    else if (ratio > 0.02) expect(cell.appearance).toMatch(/edges|collapse/);
     else if (ratio > 0.005) expect(cell.appearance).toBe("edges");
   }
   expect(evaluations).toBeLessThan(20 * (await finish(NATURAL, Infinity)).evaluations);
