@@ -24,11 +24,13 @@ import { byId } from "./shared/dom.ts";
 import { Autosave } from "./storage/autosave.ts";
 import { mountStoragePanel } from "./storage/panel.ts";
 import { mountViews, showCheck } from "./views/index.ts";
+import { Inspector } from "./views/inspector/client.ts";
 
 byId("stalled").remove();
 
 const link = readAddress();
 const session = new Session(BROWSER, link.settings, link.pace ?? defaultPace());
+const inspector = new Inspector(session);
 
 mountSettings(session);
 mountTransport(session);
@@ -61,7 +63,7 @@ if (link.embed) {
   mountDataPanel(session, intake, waiting);
   mountExports(session);
   mountStoragePanel(autosave, waiting);
-  mountViews(session);
+  mountViews(session, inspector);
   byId<HTMLAnchorElement>("scene-credits").href = sceneCredits;
   byId<HTMLAnchorElement>("digit-credits").href = digitCredits;
 }

@@ -16,7 +16,8 @@ export function mountFilters(session: Session): void {
   function paint(): void {
     const { checkpoint, data, selectedUnit } = session;
     const shown = shownBy(session);
-    if (!checkpoint || !data || !shown) return;
+    // Where a mosaic says little, www/views/unit-card.ts hides it and shows the units in its place.
+    if (!checkpoint || !data || !shown || canvas.hidden) return;
     const { hidden } = checkpoint.model;
     painted = paintMosaic(canvas, checkpoint.filters, hidden, data.tile);
     if (hovered !== null && hovered >= hidden) hovered = null;

@@ -4,14 +4,13 @@ import { messageOf } from "../../lib/format.ts";
 import type { ShowCheck } from "../files/intake.ts";
 import type { Session } from "../run/session.ts";
 import { byId, element } from "../shared/dom.ts";
-import { Inspector } from "./inspector/client.ts";
+import type { Inspector } from "./inspector/client.ts";
 import { goTo, registerOpener, reveal } from "./navigation.ts";
 import { Panel } from "./panel.ts";
 import { VIEWS, type View } from "./registry.ts";
 import "./views.css";
 
-export function mountViews(session: Session): void {
-  const inspector = new Inspector(session);
+export function mountViews(session: Session, inspector: Inspector): void {
   byId("views").append(...VIEWS.map((view) => createView(view, session, inspector)));
   byId("to-views").addEventListener("click", () => goTo(byId("views")));
   byId("inspect-unit").addEventListener("click", () => reveal("unit"));
