@@ -17,6 +17,9 @@ export interface Shown extends Pick<Checkpoint, "units" | "point"> {
   settings: Settings;
   history: readonly HistoryPoint[];
   converged: boolean;
+  /** The model's measures, where they are known. */
+  unexplained?: number;
+  active?: number;
 }
 
 export interface Remedy {
