@@ -6,6 +6,8 @@ export { readFiles, runFromTheta } from "./files/read.ts";
 export type * from "./files/types.ts";
 export { writeMatrix, writePng, writeRun } from "./files/write.ts";
 export { historyCsv } from "./history.ts";
+export type { Found, MeasureOptions, Measures } from "./measures.ts";
+export { findDirections, heldOutUnexplained, measures, nearestWithout } from "./measures.ts";
 export {
   checkGradient,
   costAndGradient,
@@ -19,7 +21,7 @@ export {
 } from "./model.ts";
 export type { PrepareOptions, ResumeOptions } from "./prepare.ts";
 export { applyPreparation, prepare, preparePicture, resume, settingsFor } from "./prepare.ts";
-export { loadPresetSource } from "./presets.ts";
+export { loadPresetSource, loadWords, planted, plantedDirections } from "./presets.ts";
 export { presetSettings, SETTINGS } from "./settings.ts";
 export type { Raster, TileOptions } from "./tiles.ts";
 export { drawTiles } from "./tiles.ts";

@@ -1,6 +1,6 @@
 /** The settings for a thread with no WebAssembly. Their table is written in src/settings.rs. */
 
-import type { Penalties, PresetName, Settings } from "./types.ts";
+import type { Penalties, PresetName, Settings, Shape, Sparsity } from "./types.ts";
 import type { Tables } from "./wasm/files.js";
 import { TABLES } from "./wasm/tables.ts";
 
@@ -31,8 +31,36 @@ export function sizeOf({ patch, channels }: Settings): number {
   return patch * patch * channels;
 }
 
-export function penaltiesOf({ lambda, beta, rho }: Penalties): Penalties {
-  return { lambda, beta, rho };
+/** Whether a setting bears on the model that `settings` name. */
+export function applies(name: SettingName, { sparsity }: Pick<Settings, "sparsity">): boolean {
+  return (settingNamed(name).only ?? sparsity) === sparsity;
+}
+
+/** Those that every point of this model's curve has: λ, β and ρ, and a dictionary's own. */
+export function slidersOf(sparsity: Sparsity): (keyof Penalties)[] {
+  const own = (["k", "l1"] as const).filter((name) => applies(name, { sparsity }));
+  return ["lambda", "beta", "rho", ...own];
+}
+
+/** With `sparsity`, only that model's `k` or `l1` is among them. */
+export function penaltiesOf(from: Penalties, sparsity?: Sparsity): Penalties {
+  const names = sparsity ? slidersOf(sparsity) : (["lambda", "beta", "rho", "k", "l1"] as const);
+  const entries = names.map((name) => [name, from[name]]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+/** Of the model for examples of so many values. */
+export function shapeOf(
+  visible: number,
+  {
+    hidden,
+    decoder,
+    sparsity,
+    k,
+  }: Pick<Settings, "hidden" | "decoder" | "sparsity"> & Pick<Shape, "k">,
+): Shape {
+  if (sparsity === "kl") return { visible, hidden, decoder };
+  return { visible, hidden, decoder: "linear", sparsity, ...(sparsity === "topk" && { k }) };
 }
 
 /** Those that act on a running model. */
@@ -55,7 +83,7 @@ export function differ(
   return SETTINGS.some(({ name, affects }) => affecting.includes(affects) && a[name] !== b[name]);
 }
 
-type ChoiceName = "preset" | "channels" | "whitening" | "decoder" | "optimizer";
+type ChoiceName = "preset" | "sparsity" | "channels" | "whitening" | "decoder" | "optimizer";
 type SettingOf<Name> = Name extends ChoiceName ? ChoiceSetting : NumberSetting;
 
 export function settingNamed<Name extends SettingName>(name: Name): SettingOf<Name> {

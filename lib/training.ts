@@ -2,8 +2,17 @@
 
 /** One training run, driven an evaluation or an iteration at a time. */
 
-import { bestPoolSize, ShardPool } from "./parallel/pool.ts";
-import { checkSetting, checkSettings, differ, penaltiesOf } from "./settings.ts";
+import { DictionaryPool } from "./parallel/dictionary-pool.ts";
+import { KlPool } from "./parallel/kl-pool.ts";
+import { bestPoolSize, type Pool } from "./parallel/pool.ts";
+import {
+  checkSetting,
+  checkSettings,
+  differ,
+  penaltiesOf,
+  shapeOf,
+  slidersOf,
+} from "./settings.ts";
 import type {
   Checkpoint,
   Examples,
@@ -19,10 +28,11 @@ import type { Trainer } from "./wasm/engine.js";
 import { type Build, loadEngine } from "./wasm.ts";
 
 export type TrainingSettings = Penalties &
-  Pick<Settings, "hidden" | "decoder" | "optimizer" | "seed">;
+  Pick<Settings, "hidden" | "decoder" | "optimizer" | "seed"> &
+  Partial<Pick<Settings, "sparsity">>;
 
 export interface TrainingOptions {
-  /** Where to start. The default is the seed's random θ. */
+  /** Where to start. The default is the seed's start. */
   theta?: Float64Array;
   /** The curve that led to `theta`, as for `restart`. */
   history?: readonly HistoryPoint[];
@@ -32,7 +42,6 @@ export interface TrainingOptions {
   maxEvaluations?: number;
 }
 
-const PENALTIES = ["lambda", "beta", "rho"] as const;
 const DISPOSED = "This training has been disposed of: take what you need from it before that.";
 
 /**
@@ -41,7 +50,7 @@ const DISPOSED = "This training has been disposed of: take what you need from it
  */
 export class Training {
   readonly build: Build;
-  readonly #pool: ShardPool;
+  readonly #pool: Pool;
   /** Null once it is disposed of. */
   #liveTrainer: Trainer | null;
   #settings: TrainingSettings;
@@ -52,7 +61,7 @@ export class Training {
   #calls = 0;
   #lastCall: Promise<unknown> = Promise.resolve();
 
-  private constructor(build: Build, trainer: Trainer, pool: ShardPool, settings: TrainingSettings) {
+  private constructor(build: Build, trainer: Trainer, pool: Pool, settings: TrainingSettings) {
     this.build = build;
     this.#liveTrainer = trainer;
     this.#pool = pool;
@@ -65,21 +74,26 @@ export class Training {
     { theta, history = [], workers, maxEvaluations }: TrainingOptions = {},
   ): Promise<Training> {
     // The same rule as for a saved run, so that whatever trains can be saved.
-    checkSettings(settings, [...PENALTIES, "hidden", "decoder", "optimizer", "seed"]);
-    const { hidden, decoder, optimizer, seed } = settings;
-    const own = { ...penaltiesOf(settings), hidden, decoder, optimizer, seed };
-    const shape = { visible: examples?.visible, hidden, decoder };
+    const { hidden, decoder, optimizer, seed, sparsity = "kl" } = settings ?? {};
+    checkSetting("sparsity", sparsity);
+    checkSettings(settings, [...slidersOf(sparsity), "hidden", "decoder", "optimizer", "seed"]);
+    const own = { ...penaltiesOf(settings, sparsity), hidden, decoder, optimizer, seed, sparsity };
+    const shape = shapeOf(examples?.visible, own);
     const engine = await loadEngine();
     const trainer = new engine.Trainer(shape, own, optimizer, seed, examples);
+    let pool: Pool | undefined;
     try {
       if (theta) trainer.restart(theta, [...history]);
       if (maxEvaluations !== undefined) trainer.setBudget(checkBudget(maxEvaluations));
-      const size = Math.min(workers ?? bestPoolSize(shape, examples.count), examples.count);
+      const wanted = workers ?? bestPoolSize(shape, examples.count);
+      const size = Math.min(wanted, trainer.mostThreads ?? examples.count);
       if (!(Number.isInteger(size) && size >= 1))
         throw new Error(`There cannot be ${size} workers.`);
-      const pool = await ShardPool.start(engine, shape, examples, size);
+      pool = new (sparsity === "kl" ? KlPool : DictionaryPool)(trainer, size);
+      await pool.start(engine, shape, examples);
       return new Training(engine.build, trainer, pool, own);
     } catch (error) {
+      pool?.dispose();
       trainer.free();
       throw error;
     }
@@ -162,10 +176,8 @@ export class Training {
       this.#interruptibly(signal, async (stopped) => {
         // A change of settings has no bearing on it.
         this.#evaluation = null;
-        const sums = await this.#passes(model.theta, stopped);
-        if (!sums) return null;
-        const { cost, units } = this.#trainer.measure(sums, model.theta, penaltiesOf(point));
-        return { model, units, point: { ...point, ...cost } };
+        const exact = await this.#pool.measure(model, penaltiesOf(point), stopped);
+        return exact && { model, units: exact.units, point: { ...point, ...exact.cost } };
       }),
     );
   }
@@ -176,11 +188,15 @@ export class Training {
     this.#interrupt();
   }
 
-  /** Acts on the running model, and revives collapsed units where the change may allow them. */
-  setPenalties(penalties: Penalties): void {
-    checkSettings(penalties, PENALTIES);
-    this.#trainer.setPenalties(penalties);
-    this.#adopt(penaltiesOf(penalties));
+  /** Acts on the running model, and revives dead units where the change may allow them. */
+  setPenalties(penalties: Partial<Penalties>): void {
+    const { sparsity = "kl" } = this.#settings;
+    // A dictionary's caller need not repeat λ, β and ρ, which do not bear on it.
+    const all = (sparsity === "kl" ? penalties : { ...this.#settings, ...penalties }) as Penalties;
+    checkSettings(all, slidersOf(sparsity));
+    const own = penaltiesOf(all, sparsity);
+    this.#trainer.setPenalties(own);
+    this.#adopt(own);
   }
 
   setOptimizer(optimizer: Optimizer): void {
@@ -190,10 +206,10 @@ export class Training {
   }
 
   /**
-   * `history` is the curve that led to `theta`. Its counts go on, and penalties that differ from
+   * Begins again at `theta`, or else at the seed's start. `history` is the curve that led there. Its counts go on, and penalties that differ from
    * those of its last step revive collapsed units, as they would have in that run.
    */
-  restart(theta: Float64Array, history: readonly HistoryPoint[] = []): void {
+  restart(theta?: Float64Array, history: readonly HistoryPoint[] = []): void {
     this.#trainer.restart(theta, [...history]);
     this.#interrupt();
     this.#point = null;
@@ -228,24 +244,10 @@ export class Training {
 
   #evaluate(signal?: AbortSignal): Promise<HistoryPoint | null> {
     return this.#interruptibly(signal, async (stopped) => {
-      const work = this.#trainer.ask();
-      if (typeof work === "string")
-        return this.#reach(await this.#pool.workOnBatches(this.#trainer));
-      const sums = work && (await this.#passes(work, stopped));
-      return sums && !stopped.aborted ? this.#reach(this.#trainer.tell(sums)) : null;
+      const point = await this.#pool.advance(stopped);
+      this.#point = point ?? this.#point;
+      return point;
     });
-  }
-
-  #reach(point?: HistoryPoint | null): HistoryPoint | null {
-    this.#point = point ?? this.#point;
-    return point ?? null;
-  }
-
-  /** Both passes of an evaluation, and each shard's sums. */
-  async #passes(theta: Float64Array, stopped: AbortSignal): Promise<Float64Array[] | null> {
-    const activities = await this.#pool.run("encode", theta);
-    if (!activities || stopped.aborted) return null;
-    return this.#pool.run("backpropagate", this.#trainer.gather(activities));
   }
 
   /** `work` is told when `signal`, or a change of the run, has stopped it. */

@@ -22,6 +22,7 @@ export type {
   Settings,
   Shape,
   Source,
+  Sparsity,
   StopReason,
   Tile,
   Units,

@@ -1,4 +1,5 @@
-//! The sparse autoencoder of Stanford's UFLDL tutorial. Start reading at [`model::cost`].
+//! Sparse autoencoders: that of Stanford's UFLDL tutorial, top-k and L1. Start reading at
+//! [`model::cost`] and [`model::dictionary`].
 //!
 //! ```no_run
 //! use sparse_autoencoder::{SavedRun, Settings, Source, prepare, train};
@@ -22,6 +23,7 @@ mod error;
 mod floats;
 mod inference;
 pub mod kernel;
+pub mod measures;
 pub mod model;
 pub mod optimize;
 pub mod random;
@@ -45,7 +47,8 @@ mod bindings;
 pub use data::{Dataset, Examples, Order, Scaling, Source, Tile, prepare};
 pub use error::{Error, Result};
 pub use floats::Floats;
-pub use model::{Cost, Decoder, Model, Penalties, Shape};
+pub use measures::Measures;
+pub use model::{Cost, Decoder, Model, Penalties, Shape, Sparsity};
 pub use run::{ResumeOptions, Resumed, SavedRun};
 pub use settings::{Optimizer, PresetName, Settings, Whitening};
 pub use trainer::{Event, HistoryPoint};

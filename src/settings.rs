@@ -5,15 +5,19 @@ use serde_json::{Map, Value, json};
 use tsify::Tsify;
 
 use crate::error::{Result, ensure, error};
-use crate::model::{Decoder, Penalties};
+use crate::model::cost::MOST_L1;
+use crate::model::{Decoder, Penalties, Shape, Sparsity};
 
 /// Everything that fixes a run, given its source. [`table`] says what each setting means.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Settings {
     pub preset: PresetName,
+    pub sparsity: Sparsity,
     pub lambda: f64,
     pub beta: f64,
     pub rho: f64,
+    pub k: usize,
+    pub l1: f64,
     pub seed: u32,
     pub hidden: usize,
     pub patch: usize,
@@ -35,6 +39,18 @@ pub enum PresetName {
     Natural,
     Digits,
     Colour,
+    Words,
+    Planted,
+}
+
+impl PresetName {
+    pub const ALL: [Self; 5] = [
+        Self::Natural,
+        Self::Digits,
+        Self::Colour,
+        Self::Words,
+        Self::Planted,
+    ];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -63,9 +79,12 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             preset: PresetName::Natural,
+            sparsity: Sparsity::Kl,
             lambda: 1e-4,
             beta: 3.0,
             rho: 0.01,
+            k: 2,
+            l1: 0.5,
             seed: 1,
             hidden: 25,
             patch: 8,
@@ -87,6 +106,8 @@ impl Settings {
                 preset,
                 lambda: 3e-3,
                 rho: 0.1,
+                k: 12,
+                l1: 0.15,
                 hidden: 196,
                 patch: 28,
                 whitening: Whitening::None,
@@ -98,6 +119,7 @@ impl Settings {
                 lambda: 3e-3,
                 beta: 5.0,
                 rho: 0.035,
+                k: 4,
                 hidden: 100,
                 examples: 20_000,
                 channels: 3,
@@ -107,12 +129,75 @@ impl Settings {
                 optimizer: Optimizer::Minibatch,
                 ..Self::default()
             },
+            PresetName::Words => Self {
+                preset,
+                sparsity: Sparsity::Topk,
+                k: 4,
+                l1: 0.3,
+                hidden: 400,
+                whitening: Whitening::None,
+                optimizer: Optimizer::Minibatch,
+                ..Self::default()
+            },
+            PresetName::Planted => Self {
+                preset,
+                l1: 0.2,
+                hidden: 192,
+                examples: 20_000,
+                ..Self::preset(PresetName::Words)
+            },
         }
     }
 
+    /// Only its own model's `k` or `l1` is among them.
     pub fn penalties(&self) -> Penalties {
-        let (lambda, beta, rho) = (self.lambda, self.beta, self.rho);
-        Penalties { lambda, beta, rho }
+        Penalties {
+            k: (self.sparsity == Sparsity::Topk).then_some(self.k),
+            l1: (self.sparsity == Sparsity::L1).then_some(self.l1),
+            ..Penalties::kl(self.lambda, self.beta, self.rho)
+        }
+    }
+
+    pub(crate) fn with_penalties(self, penalties: Penalties) -> Self {
+        let Penalties {
+            lambda,
+            beta,
+            rho,
+            k,
+            l1,
+        } = penalties;
+        let (k, l1) = (k.unwrap_or(self.k), l1.unwrap_or(self.l1));
+        Self {
+            lambda,
+            beta,
+            rho,
+            k,
+            l1,
+            ..self
+        }
+    }
+
+    /// Of the model for examples of so many values.
+    pub fn shape(&self, visible: usize) -> Shape {
+        match self.sparsity {
+            Sparsity::Kl => Shape::new(visible, self.hidden, self.decoder),
+            _ => Shape::dictionary(visible, self.hidden, self.penalties().k),
+        }
+    }
+
+    /// With all that a model of this shape fixes.
+    pub(crate) fn with_shape(self, shape: Shape) -> Self {
+        Self {
+            hidden: shape.hidden,
+            sparsity: shape.sparsity,
+            decoder: if shape.sparsity.is_kl() {
+                shape.decoder
+            } else {
+                self.decoder
+            },
+            k: shape.k.unwrap_or(self.k),
+            ..self
+        }
     }
 
     pub fn named(&self) -> NamedSettings {
@@ -158,6 +243,9 @@ pub struct Setting {
     /// What a program and a saved run may use, where that is more than the controls offer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub widest: Option<Bounds>,
+    /// The one model that it bears on, unless it bears on all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub only: Option<Sparsity>,
     /// For a later setting: the first format version that has it, and the value of older runs.
     #[serde(skip)]
     pub added: Option<(u32, Value)>,
@@ -174,6 +262,16 @@ impl Setting {
     fn widened(self, min: f64, max: f64, allowed: &'static str) -> Self {
         let widest = Some(Bounds { min, max, allowed });
         Self { widest, ..self }
+    }
+
+    fn only(self, sparsity: Sparsity) -> Self {
+        let only = Some(sparsity);
+        Self { only, ..self }
+    }
+
+    fn added(self, version: u32, formerly: impl Into<Value>) -> Self {
+        let added = Some((version, formerly.into()));
+        Self { added, ..self }
     }
 
     fn at_its_widest(mut self) -> (SettingRange, String) {
@@ -217,22 +315,32 @@ pub enum SettingRange {
 #[rustfmt::skip]
 pub fn table() -> Vec<Setting> {
     use Affects::{Data, Model, Training};
+    use Sparsity::{Kl, L1, Topk};
     vec![
         row("preset", None, "experiment", Data,
-            choice([("natural", "natural scenes"), ("digits", "handwritten digits"), ("colour", "colour patches")]),
+            choice([("natural", "natural scenes"), ("digits", "handwritten digits"), ("colour", "colour patches"), ("words", "words"), ("planted", "planted directions")]),
             "The bundled data, and the default of every other setting."),
+        row("sparsity", None, "model", Data, choice([("kl", "KL"), ("topk", "top-k"), ("l1", "L1")]),
+            "What keeps most units off: the tutorial's KL term, keeping only the k strongest, or an L1 term.")
+            .added(3, "kl"),
         row("lambda", Some('λ'), "weight decay", Training, number(1e-6, 0.1, "log", true),
             "How strongly large weights are penalised.")
-            .widened(0.0, f64::MAX, "a number of at least 0"),
+            .widened(0.0, f64::MAX, "a number of at least 0").only(Kl),
         row("beta", Some('β'), "sparsity weight", Training, number(0.0, 30.0, "linear", false),
             "How strongly each unit's mean activation is pulled towards ρ.")
-            .widened(0.0, f64::MAX, "a number of at least 0"),
+            .widened(0.0, f64::MAX, "a number of at least 0").only(Kl),
         row("rho", Some('ρ'), "target activation", Training, number(0.001, 0.5, "log", false),
             "The mean activation that each hidden unit should have.")
-            .widened(0_f64.next_up(), 1_f64.next_down(), "a number from 0 to 1, both excluded"),
+            .widened(0_f64.next_up(), 1_f64.next_down(), "a number from 0 to 1, both excluded").only(Kl),
+        row("k", Some('k'), "active units", Training, whole(1, 256, "log"),
+            "How many units stay on for each example.")
+            .widened(1.0, u32::MAX.into(), "a whole number of at least 1").only(Topk).added(3, 2),
+        row("l1", Some('α'), "L1 weight", Training, number(0.01, 2.0, "log", true),
+            "How strongly the sum of the activations is penalised.")
+            .widened(0.0, MOST_L1, "a number from 0 to 1000").only(L1).added(3, 0.5),
         row("seed", None, "seed", Data, whole(0, u32::MAX, "linear"),
             "Fixes the patches or the sample, and the initial weights."),
-        row("hidden", Some('h'), "hidden units", Model, whole(1, MOST_HIDDEN as u32, "log"),
+        row("hidden", Some('h'), "hidden units", Model, whole(1, MOST_HIDDEN, "log"),
             "The number of filters to learn.")
             .widened(1.0, u32::MAX.into(), "a whole number of at least 1"),
         row("patch", None, "patch size", Data, whole(4, 32, "linear"),
@@ -247,14 +355,14 @@ pub fn table() -> Vec<Setting> {
             choice([("spectrum", "flatten each image's spectrum"), ("zca", "ZCA of the examples"), ("none", "none")]),
             "How the correlation between neighbouring pixels is removed."),
         row("decoder", None, "decoder", Model, choice([("sigmoid", "sigmoid"), ("linear", "linear")]),
-            "The output layer: a sigmoid gives values in (0, 1), a linear one any value."),
+            "The output layer: a sigmoid gives values in (0, 1), a linear one any value.").only(Kl),
         row("optimizer", None, "optimiser", Training,
             choice([("preconditioned", "preconditioned L-BFGS"), ("minibatch", "mini-batches"), ("classic", "classic L-BFGS"), ("descent", "gradient descent")]),
-            "The method that minimises the cost."),
+            "The method that minimises the cost.").only(Kl),
     ]
 }
 
-pub const MOST_HIDDEN: usize = 1024;
+const MOST_HIDDEN: u32 = 8192;
 pub const MOST_EXAMPLES: usize = 2_000_000;
 
 fn row(
@@ -274,6 +382,7 @@ fn row(
         allowed: range.describe(),
         range,
         widest: None,
+        only: None,
         added: None,
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::kernel::{self, Shard};
 use crate::run::Resumed;
-use crate::trainer::{Event, HistoryPoint, Progress, Trainer};
-use crate::{Dataset, Model, Penalties, Result, SavedRun, Settings, Shape};
+use crate::trainer::{AnyTrainer, Event, HistoryPoint, Progress};
+use crate::{Cost, Dataset, Model, Penalties, Result, SavedRun, Settings};
 
 /// Trains from the seed's random start until the run ends.
 pub fn train(data: &Dataset, settings: &Settings) -> Result<SavedRun> {
@@ -13,8 +13,11 @@ pub fn train(data: &Dataset, settings: &Settings) -> Result<SavedRun> {
 }
 
 pub struct Training {
-    trainer: Trainer,
-    shard: Shard,
+    trainer: AnyTrainer,
+    /// The examples of KL. A dictionary's trainer holds its own.
+    shard: Option<Shard>,
+    /// Whether the last point of `run` is of the present model.
+    is_current: bool,
     /// Its model is that of the start, until `into_run`.
     run: SavedRun,
     /// What it goes on from, while that was trained on other data and has taken no step here.
@@ -27,11 +30,12 @@ impl Training {
     pub fn new(data: &Dataset, settings: &Settings) -> Result<Self> {
         settings.check()?;
         data.tile.check(data.examples.visible)?;
-        let shape = Shape::new(data.examples.visible, settings.hidden, settings.decoder);
+        let (examples, shape) = (&data.examples, settings.shape(data.examples.visible));
         let (penalties, seed) = (settings.penalties(), settings.seed);
-        let trainer = Trainer::new(shape, penalties, settings.optimizer, seed, &data.examples)?;
+        let trainer = AnyTrainer::new(shape, penalties, settings.optimizer, seed, examples)?;
+        let shard = || Shard::of(shape, examples, examples.count);
         Ok(Self {
-            shard: Shard::of(shape, &data.examples, data.examples.count)?,
+            shard: shape.sparsity.is_kl().then(shard).transpose()?,
             run: SavedRun {
                 model: trainer.model(),
                 settings: *settings,
@@ -42,6 +46,7 @@ impl Training {
                 provenance: data.provenance.clone(),
             },
             trainer,
+            is_current: false,
             elsewhere: None,
             has_failed: false,
         })
@@ -50,7 +55,9 @@ impl Training {
     /// Goes on from `run`, on what [`SavedRun::resume`] gave.
     pub fn resume(run: &SavedRun, resumed: &Resumed) -> Result<Self> {
         let mut training = Self::new(&resumed.data, &resumed.settings)?;
-        (training.trainer).restart(resumed.model.theta.clone(), &run.history)?;
+        training
+            .trainer
+            .restart(Some(resumed.model.theta.clone()), &run.history)?;
         training.run.history.clone_from(&run.history);
         training.elsewhere = (resumed.is_own_data == Some(false)).then(|| run.clone());
         Ok(training)
@@ -63,11 +70,9 @@ impl Training {
 
     /// Acts on the running model. The iterator goes on, even if it had ended.
     pub fn set_penalties(&mut self, penalties: Penalties) -> Result<()> {
-        let Penalties { lambda, beta, rho } = penalties;
-        let mut settings = self.run.settings;
-        (settings.lambda, settings.beta, settings.rho) = (lambda, beta, rho);
+        let settings = self.run.settings.with_penalties(penalties);
         settings.check()?;
-        self.trainer.set_penalties(penalties)?;
+        self.trainer.set_penalties(settings.penalties())?;
         (self.run.settings, self.has_failed) = (settings, false);
         Ok(())
     }
@@ -87,22 +92,41 @@ impl Training {
     /// model of its own.
     pub fn into_run(mut self) -> SavedRun {
         let model = self.model();
-        let latest = self.trainer.latest().map(|&(point, _)| point);
-        let last = self.run.history.last_mut();
-        if let Some(last) = last.filter(|last| last.estimate && Some(**last) == latest) {
-            last.cost = kernel::evaluate(&mut self.shard, last.penalties, &model.theta).1;
-            last.estimate = false;
+        let last = self.run.history.last().copied();
+        if let Some(mut last) = last.filter(|last| last.estimate && self.is_current) {
+            (last.cost, last.estimate) = (self.exact_cost(&model, last.penalties), false);
+            self.run.history.pop();
+            self.run.history.push(last);
         }
         let Some(mut own) = self.elsewhere else {
             return SavedRun { model, ..self.run };
         };
-        let (now, kept) = (self.run.settings, &mut own.settings);
-        (kept.lambda, kept.beta, kept.rho) = (now.lambda, now.beta, now.rho);
-        kept.optimizer = now.optimizer;
+        own.settings = own.settings.with_penalties(self.run.settings.penalties());
+        own.settings.optimizer = self.run.settings.optimizer;
         own
     }
 
+    fn advance(&mut self) -> Result<Progress> {
+        match &mut self.trainer {
+            AnyTrainer::Kl(trainer) => trainer.advance(self.shard.as_mut().expect("KL has one")),
+            AnyTrainer::Dictionary(trainer) => trainer.advance(),
+        }
+    }
+
+    fn exact_cost(&mut self, model: &Model, penalties: Penalties) -> Cost {
+        let AnyTrainer::Dictionary(trainer) = &self.trainer else {
+            let shard = self.shard.as_mut().expect("KL has one");
+            return kernel::evaluate(shard, penalties, &model.theta).1;
+        };
+        let mut review = trainer
+            .begin_review(&model.theta, penalties)
+            .expect("it trained so");
+        let mut steps = std::iter::repeat_with(|| trainer.review(&mut review)).flatten();
+        steps.next().expect("it ends").0
+    }
+
     fn record(&mut self, point: HistoryPoint) {
+        self.is_current = true;
         if point.event == Event::Step {
             self.elsewhere = None;
         }
@@ -119,7 +143,7 @@ impl Iterator for Training {
 
     fn next(&mut self) -> Option<Self::Item> {
         while !self.has_failed {
-            match self.trainer.advance(&mut self.shard) {
+            match self.advance() {
                 Ok(Progress::Working) => {}
                 Ok(Progress::Stopped(_)) => break,
                 Ok(Progress::Point(point)) => {

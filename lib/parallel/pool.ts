@@ -1,17 +1,16 @@
 /**
- * Shares the examples between this thread and some workers. They exchange messages only, since
+ * Shares a run's work between this thread and some workers. They exchange messages only, since
  * shared memory needs headers that static hosts cannot set.
  */
 
 import { transfer } from "comlink";
-import { sliceExamples } from "../model.ts";
-import type { Examples, HistoryPoint, Shape } from "../types.ts";
-import type { Trainer } from "../wasm/engine.js";
+import { Slicer } from "../slicer.ts";
+import type { Examples, HistoryPoint, Model, Penalties, Shape } from "../types.ts";
+import type { Measured, Trainer } from "../wasm/engine.js";
 import type { Engine } from "../wasm.ts";
 import { connect, type WorkerClient } from "../worker/client.ts";
-import { type Passes, SlicedShard } from "./sliced-shard.ts";
 import { coreCount, spawn } from "./spawn.ts";
-import type { ShardWorker } from "./worker.ts";
+import type { HelperApi } from "./worker.ts";
 
 /** Weights × examples that make a worker worth its start and its messages. */
 const WORK_PER_WORKER = 8e7;
@@ -29,88 +28,74 @@ export function bestPoolSize({ visible, hidden }: Shape, examples: number): numb
   return Math.max(1, Math.floor(size));
 }
 
-export class ShardPool {
-  /** This thread's. It holds the other shares too, for mini-batches to draw on. */
-  readonly #own: SlicedShard;
-  readonly #workers: WorkerClient<ShardWorker>[];
+type Helper = WorkerClient<HelperApi>;
+export type BatchWork = Trainer["workOnDictionary"];
+
+/** What each kind of model does with its threads. Its jobs give null if they are interrupted. */
+export abstract class Pool {
+  protected readonly slicer = new Slicer();
+  protected readonly trainer: Trainer;
+  protected readonly helpers: Helper[];
   /** They outlast an interruption, so that a pause changes nothing in a run. */
   #partSums: Promise<Float32Array[]> = Promise.resolve([]);
 
-  private constructor(own: SlicedShard, workers: WorkerClient<ShardWorker>[]) {
-    this.#own = own;
-    this.#workers = workers;
+  constructor(trainer: Trainer, size: number) {
+    this.trainer = trainer;
+    this.helpers = Array.from({ length: size - 1 }, () => connect<HelperApi>(spawn()));
   }
 
-  static async start(
-    engine: Engine,
-    shape: Shape,
-    examples: Examples,
-    size: number,
-  ): Promise<ShardPool> {
-    const boundary = (index: number) => Math.round((index * examples.count) / size);
-    // The engine has taken any list of numbers, but only a typed array has views.
-    const all =
-      examples.values instanceof Float32Array
-        ? examples.values
-        : Float32Array.from(examples.values);
-    const part = (index: number) =>
-      sliceExamples(
-        { ...examples, values: all },
-        boundary(index),
-        boundary(index + 1) - boundary(index),
-      );
-    const workers = Array.from({ length: size - 1 }, () => connect<ShardWorker>(spawn()));
-    try {
-      await Promise.all(
-        workers.map((worker, index) => {
-          const shard = part(index + 1);
-          const values = shard.values.slice();
-          const handed = transfer({ ...shard, values }, [values.buffer]);
-          return worker.call.start(engine.module, engine.build, shape, handed);
-        }),
-      );
-      return new ShardPool(new SlicedShard(engine, shape, examples, boundary(1)), workers);
-    } catch (error) {
-      for (const worker of workers) worker.stop();
-      throw error;
-    }
-  }
+  abstract start(engine: Engine, shape: Shape, examples: Examples): Promise<void>;
+
+  /** An evaluation, or the mini-batches up to their next point. */
+  abstract advance(stopped: AbortSignal): Promise<HistoryPoint | null>;
+
+  /** The cost of a model on all the examples. It leaves the run as it is. */
+  abstract measure(
+    model: Model,
+    penalties: Penalties,
+    stopped: AbortSignal,
+  ): Promise<Measured | null>;
 
   get size(): number {
-    return this.#workers.length + 1;
-  }
-
-  /** Each member's result, always in the same order, or null if the pass was interrupted. */
-  async run(pass: keyof Passes, input: Float64Array): Promise<Float64Array[] | null> {
-    // The workers get their messages before this thread starts on its own shard.
-    const members: Passes[] = [...this.#workers.map((worker) => worker.call), this.#own];
-    const results = await Promise.all(members.map((member) => member[pass](input)));
-    return results.every((result) => result !== null) ? results : null;
-  }
-
-  /** Gives the next point, or null if the mini-batches end first or are interrupted. */
-  workOnBatches(trainer: Trainer): Promise<HistoryPoint | null> {
-    const evaluate = (part: Float32Array, index: number) =>
-      this.#workers[index].call.evaluatePart(transfer(part, [part.buffer]));
-    return this.#own.workOnBatches(trainer, {
-      count: this.#workers.length,
-      giveOut: (parts) => {
-        this.#partSums = Promise.all(parts.map(evaluate));
-        // After a change of the run, nobody waits for them.
-        this.#partSums.catch(() => {});
-      },
-      sums: () => this.#partSums,
-    });
+    return this.helpers.length + 1;
   }
 
   interrupt(): void {
-    this.#own.interrupt();
+    this.slicer.interrupt();
     // A dead worker is reported by the next pass.
-    for (const worker of this.#workers) worker.call.interrupt().catch(() => {});
+    for (const helper of this.helpers) helper.call.interrupt().catch(() => {});
   }
 
   dispose(): void {
-    this.#own.dispose();
-    for (const worker of this.#workers) worker.stop();
+    this.slicer.interrupt();
+    for (const helper of this.helpers) helper.stop();
+  }
+
+  /**
+   * Gives the next point, or null if the batches end first. Some work comes before any pause, so
+   * that the model moves even under a stream of interruptions.
+   */
+  protected async workOnBatches(work: BatchWork): Promise<HistoryPoint | null> {
+    const { trainer, slicer } = this;
+    const goesOn = slicer.begin();
+    do {
+      const point = work(slicer.deadline, this.helpers.length, (parts) => this.#giveOut(parts));
+      if (point) return point;
+      if (trainer.ask() === "parts") {
+        const sums = await this.#partSums;
+        if (goesOn()) trainer.takeBackParts(sums);
+      } else if (slicer.mustListen) {
+        await slicer.listen();
+      }
+    } while (goesOn() && typeof trainer.ask() === "string");
+    return null;
+  }
+
+  #giveOut(parts: Float32Array[]): void {
+    const evaluate = (part: Float32Array, index: number) =>
+      this.helpers[index].call.evaluatePart(transfer(part, [part.buffer]));
+    this.#partSums = Promise.all(parts.map(evaluate));
+    // After a change of the run, nobody waits for them.
+    this.#partSums.catch(() => {});
   }
 }

@@ -36,10 +36,9 @@ pub struct Tables {
 
 #[wasm_bindgen]
 pub fn tables() -> Result<Ts<Tables>> {
-    let presets = [PresetName::Natural, PresetName::Digits, PresetName::Colour];
     to_js(&Tables {
         settings: settings::table(),
-        presets: presets.map(Settings::preset).into(),
+        presets: PresetName::ALL.map(Settings::preset).into(),
         decisions: Decision::table(),
         history_columns: HISTORY_COLUMNS.split(',').collect(),
         format_version: FORMAT_VERSION,

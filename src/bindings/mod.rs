@@ -6,8 +6,12 @@ mod appearance;
 mod bench;
 #[cfg(feature = "engine")]
 mod data;
+#[cfg(feature = "engine")]
+mod dictionary;
 #[cfg(feature = "files")]
 mod files;
+#[cfg(feature = "engine")]
+mod measures;
 #[cfg(feature = "engine")]
 mod model;
 #[cfg(feature = "engine")]

@@ -6,12 +6,13 @@ use serde_wasm_bindgen::Deserializer;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+use super::dictionary::{message, reader};
 use super::shard::{Shard, has_passed, read_activity, read_sums};
 use super::{Doubles, Result, from_js, invalid, to_js};
 use crate::floats::doubles;
 use crate::kernel::{Activity, BatchSums, Measurement, Sums};
 use crate::optimize::StopReason;
-use crate::trainer::Work;
+use crate::trainer::{AnyTrainer, DictionaryTrainer, KlTrainer, Progress, Work};
 use crate::{Cost, Examples, HistoryPoint, Model, Optimizer, Penalties, Shape, trainer};
 
 #[derive(Serialize, Tsify)]
@@ -19,16 +20,14 @@ use crate::{Cost, Examples, HistoryPoint, Model, Optimizer, Penalties, Shape, tr
 pub struct Units {
     /// ρ̂, the mean activation of each unit.
     rho_hat: Doubles,
-    /// Whether each unit's activation hardly varies over the examples.
+    /// Whether each unit is dead: a sigmoid that hardly varies, or any other that is never on.
     collapsed: Vec<bool>,
 }
 
-impl From<&Activity> for Units {
-    fn from(activity: &Activity) -> Self {
-        Self {
-            rho_hat: Doubles(activity.rho_hat()),
-            collapsed: activity.collapsed(),
-        }
+impl From<trainer::Units> for Units {
+    fn from(trainer::Units { rho_hat, collapsed }: trainer::Units) -> Self {
+        let rho_hat = Doubles(rho_hat);
+        Self { rho_hat, collapsed }
     }
 }
 
@@ -40,8 +39,11 @@ pub struct Measured {
 }
 
 #[wasm_bindgen]
+pub struct Review(trainer::Review);
+
+#[wasm_bindgen]
 pub struct Trainer {
-    trainer: trainer::Trainer,
+    trainer: AnyTrainer,
     /// From `gather`, for the `tell` that follows.
     gathered: Option<Activity>,
 }
@@ -60,14 +62,19 @@ impl Trainer {
         let (examples, shape) = (from_js(examples)?, from_js(shape)?);
         let (penalties, optimizer) = (from_js(penalties)?, from_js(optimizer)?);
         Ok(Self {
-            trainer: trainer::Trainer::new(shape, penalties, optimizer, seed, &examples)?,
+            trainer: AnyTrainer::new(shape, penalties, optimizer, seed, &examples)?,
             gathered: None,
         })
     }
 
-    pub fn restart(&mut self, theta: Float64Array, history: Vec<Ts<HistoryPoint>>) -> Result<()> {
-        let theta = doubles::deserialize(Deserializer::from(JsValue::from(theta)))
-            .map_err(|cause| invalid("θ", &cause.to_string()))?;
+    pub fn restart(
+        &mut self,
+        theta: Option<Float64Array>,
+        history: Vec<Ts<HistoryPoint>>,
+    ) -> Result<()> {
+        let read = |theta| doubles::deserialize(Deserializer::from(JsValue::from(theta)));
+        let theta =
+            (theta.map(read).transpose()).map_err(|cause| invalid("θ", &cause.to_string()))?;
         let history: Result<Vec<_>> = history.into_iter().map(from_js).collect();
         Ok(self.trainer.restart(theta, &history?)?)
     }
@@ -79,7 +86,10 @@ impl Trainer {
 
     #[wasm_bindgen(js_name = setOptimizer)]
     pub fn set_optimizer(&mut self, optimizer: Ts<Optimizer>) -> Result<()> {
-        from_js(optimizer).map(|optimizer| self.trainer.set_optimizer(optimizer))
+        if let AnyTrainer::Kl(trainer) = &mut self.trainer {
+            trainer.set_optimizer(from_js(optimizer)?);
+        }
+        Ok(())
     }
 
     #[wasm_bindgen(js_name = setBudget)]
@@ -95,7 +105,11 @@ impl Trainer {
     /// The θ to evaluate, "batch" for `workOnBatches`, "parts" for `takeBackParts`, or nothing at the end.
     #[wasm_bindgen(unchecked_return_type = "Float64Array | 'batch' | 'parts' | undefined")]
     pub fn ask(&mut self) -> Result<JsValue> {
-        Ok(match self.trainer.ask()? {
+        let work = match &mut self.trainer {
+            AnyTrainer::Kl(trainer) => trainer.ask()?,
+            AnyTrainer::Dictionary(trainer) => trainer.ask(),
+        };
+        Ok(match work {
             Work::Evaluate(theta) => Float64Array::from(theta).into(),
             Work::Batch => "batch".into(),
             Work::Parts => "parts".into(),
@@ -114,14 +128,14 @@ impl Trainer {
         #[wasm_bindgen(unchecked_param_type = "(parts: Float32Array[]) => void")]
         give_out: &Function,
     ) -> Result<Option<Ts<HistoryPoint>>> {
-        while matches!(self.trainer.ask()?, Work::Batch) {
-            let parts = self.trainer.give_out_parts(&shard.held, helpers);
-            if !parts.is_empty() {
-                let parts = parts.iter().map(|part| Float32Array::from(&part[..]));
-                (give_out.call1(&JsValue::NULL, &Array::from_iter(parts)))
-                    .map_err(|_| JsError::new("A mini-batch could not be shared out."))?;
-            }
-            let point = self.trainer.work_on_batch(&shard.held);
+        let trainer = self.kl();
+        while matches!(trainer.ask()?, Work::Batch) {
+            let parts = trainer.give_out_parts(&shard.held, helpers);
+            send(
+                parts.iter().map(|part| message(&[part])).collect(),
+                give_out,
+            )?;
+            let point = trainer.work_on_batch(&shard.held);
             if point.is_some() || has_passed(deadline) {
                 return point.as_ref().map(to_js).transpose();
             }
@@ -129,24 +143,65 @@ impl Trainer {
         Ok(None)
     }
 
+    /// The same for top-k and L1, whose trainer holds its examples.
+    #[wasm_bindgen(js_name = workOnDictionary)]
+    pub fn work_on_dictionary(
+        &mut self,
+        deadline: f64,
+        helpers: usize,
+        #[wasm_bindgen(unchecked_param_type = "(parts: Float32Array[]) => void")]
+        give_out: &Function,
+    ) -> Result<Option<Ts<HistoryPoint>>> {
+        let trainer = self.dictionary();
+        while matches!(trainer.ask(), Work::Batch) {
+            let parts = trainer.give_out_parts(helpers);
+            send(
+                parts.iter().map(|part| message(&part.pieces())).collect(),
+                give_out,
+            )?;
+            match trainer.advance()? {
+                Progress::Point(point) => return to_js(&point).map(Some),
+                _ if has_passed(deadline) => break,
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// How many threads its mini-batches gain from, unless that is left to the size of the problem.
+    #[wasm_bindgen(getter, js_name = mostThreads)]
+    pub fn most_threads(&self) -> Option<usize> {
+        match &self.trainer {
+            AnyTrainer::Kl(_) => None,
+            AnyTrainer::Dictionary(trainer) => Some(trainer.most_threads()),
+        }
+    }
+
     #[wasm_bindgen(js_name = takeBackParts)]
     pub fn take_back_parts(&mut self, sums: Vec<Float32Array>) {
-        let read = |sums: &Float32Array| BatchSums::read(self.trainer.shape(), &sums.to_vec());
-        self.trainer
-            .take_back_parts(sums.iter().map(read).collect());
+        match &mut self.trainer {
+            AnyTrainer::Kl(trainer) => {
+                let read = |sums: &Float32Array| BatchSums::read(trainer.shape(), &sums.to_vec());
+                trainer.take_back_parts(sums.iter().map(read).collect());
+            }
+            AnyTrainer::Dictionary(trainer) => {
+                (sums.iter()).for_each(|sums| trainer.take_back_part(&mut reader(sums)));
+            }
+        }
     }
 
     /// Takes every shard's activity, and returns the sparsity slopes for their second pass.
     pub fn gather(&mut self, activities: Vec<Float64Array>) -> Result<Vec<f64>> {
+        let penalties = self.kl().penalties();
         self.gathered = activities.iter().map(read_activity).reduce(Activity::merge);
         let activity = (self.gathered.as_ref()).ok_or_else(|| JsError::new("no shards"))?;
-        Ok(activity.sparsity_slopes(self.trainer.penalties()))
+        Ok(activity.sparsity_slopes(penalties))
     }
 
     /// Takes every shard's sums, and returns the curve's new point, if there is one.
     pub fn tell(&mut self, sums: Vec<Float64Array>) -> Result<Option<Ts<HistoryPoint>>> {
         let (measurement, sums) = self.add_up(&sums)?;
-        let trainer = &mut self.trainer;
+        let trainer = self.kl();
         let (shape, penalties) = (trainer.shape(), trainer.penalties());
         let (cost, gradient) =
             sums.finish(shape, penalties, trainer.trial(), &measurement.activity);
@@ -163,9 +218,29 @@ impl Trainer {
     ) -> Result<Ts<Measured>> {
         let (measurement, _) = self.add_up(&sums)?;
         to_js(&Measured {
-            cost: measurement.cost(self.trainer.shape(), from_js(penalties)?, theta),
-            units: (&measurement.activity).into(),
+            cost: measurement.cost(self.kl().shape(), from_js(penalties)?, theta),
+            units: trainer::Units::from(&measurement.activity).into(),
         })
+    }
+
+    /// A dictionary's `measure` begins here, and goes on in `review`.
+    #[wasm_bindgen(js_name = beginReview)]
+    pub fn begin_review(&mut self, model: Ts<Model>, penalties: Ts<Penalties>) -> Result<Review> {
+        let (theta, penalties) = (from_js(model)?.theta, from_js(penalties)?);
+        Ok(Review(self.dictionary().begin_review(&theta, penalties)?))
+    }
+
+    /// Works until it has the result, or the clock passes `deadline`.
+    pub fn review(&mut self, review: &mut Review, deadline: f64) -> Result<Option<Ts<Measured>>> {
+        loop {
+            if let Some((cost, units)) = self.dictionary().review(&mut review.0) {
+                let units = units.into();
+                return to_js(&Measured { cost, units }).map(Some);
+            }
+            if has_passed(deadline) {
+                return Ok(None);
+            }
+        }
     }
 
     #[wasm_bindgen(getter)]
@@ -175,12 +250,7 @@ impl Trainer {
 
     #[wasm_bindgen(getter)]
     pub fn units(&self) -> Result<Ts<Units>> {
-        let hidden = self.trainer.shape().hidden;
-        let unknown = || Units {
-            rho_hat: Doubles(vec![0.0; hidden]),
-            collapsed: vec![false; hidden],
-        };
-        to_js(&(self.trainer.latest()).map_or_else(unknown, |(_, activity)| activity.into()))
+        to_js(&self.trainer.units().into())
     }
 
     #[wasm_bindgen(getter)]
@@ -199,7 +269,28 @@ impl Trainer {
     }
 }
 
+fn send(parts: Array, give_out: &Function) -> Result<()> {
+    match parts.length() == 0 || give_out.call1(&JsValue::NULL, &parts).is_ok() {
+        true => Ok(()),
+        false => Err(JsError::new("A mini-batch could not be shared out.")),
+    }
+}
+
 impl Trainer {
+    fn kl(&mut self) -> &mut KlTrainer {
+        match &mut self.trainer {
+            AnyTrainer::Kl(trainer) => trainer,
+            AnyTrainer::Dictionary(_) => unreachable!("only KL's pool calls this"),
+        }
+    }
+
+    fn dictionary(&mut self) -> &mut DictionaryTrainer {
+        match &mut self.trainer {
+            AnyTrainer::Dictionary(trainer) => trainer,
+            AnyTrainer::Kl(_) => unreachable!("only a dictionary's pool calls this"),
+        }
+    }
+
     fn add_up(&mut self, sums: &[Float64Array]) -> Result<(Measurement, Sums)> {
         let sums = sums.iter().map(read_sums).reduce(Sums::merge);
         let passes = self.gathered.take().zip(sums);

@@ -96,7 +96,11 @@ fn not_whitened(centred: &Array2<f64>, side: usize) -> Option<Note> {
     })
 }
 
-fn outside_band(Penalties { lambda, beta, rho }: Penalties) -> Option<Note> {
+fn outside_band(
+    Penalties {
+        lambda, beta, rho, ..
+    }: Penalties,
+) -> Option<Note> {
     let ratio = lambda / rho;
     let text = if beta == 0.0 {
         "With β = 0 nothing asks for sparsity, and the filters stay noise.".into()

@@ -137,7 +137,9 @@ impl<'a> Workspace<'a> {
     }
 
     fn require_sound_settings(&self) -> Result<(), Error> {
-        let Penalties { lambda, beta, rho } = self.penalties();
+        let Penalties {
+            lambda, beta, rho, ..
+        } = self.penalties();
         for (name, value) in [("lambda", lambda), ("beta", beta)] {
             if !value.is_finite() {
                 return Err(Error::NotFinite(name.into()));
@@ -154,7 +156,7 @@ impl<'a> Workspace<'a> {
 /// A term whose settings are absent is switched off.
 pub fn penalties_of(roles: &Roles) -> Penalties {
     let [lambda, beta, rho] = [roles.lambda, roles.beta, roles.rho].map(|v| v.map_or(0.0, number));
-    Penalties { lambda, beta, rho }
+    Penalties::kl(lambda, beta, rho)
 }
 
 fn lacks(variables: &[Variable], roles: &Roles, parts: Vec<&'static str>) -> Error {

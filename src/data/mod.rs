@@ -6,9 +6,11 @@
 mod examples;
 mod fingerprint;
 mod inverse_root;
+mod moments;
 pub mod normalise;
 pub mod patches;
 pub mod picture;
+mod planted;
 mod preparation;
 mod prepare;
 pub mod progress;
@@ -21,7 +23,9 @@ pub mod zca;
 
 pub use examples::Examples;
 pub use fingerprint::Fingerprint;
+pub(crate) use moments::Moments;
 pub use picture::Picture;
+pub use planted::{Planted, PlantedSizes, planted};
 pub use preparation::{Preparation, Scaling};
 pub use prepare::{Dataset, PrepareOptions, prepare, prepare_picture, prepare_with};
 pub use source::{Provenance, Source};

@@ -1,5 +1,6 @@
 //! What is done to examples before training: fitted once, and then applied to any others.
 
+use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -74,6 +75,14 @@ impl Preparation {
         examples.check()?;
         let mut copy = examples.pick(&Vec::from_iter(0..examples.count))?;
         self.apply_in_place(&mut copy).map(|()| copy)
+    }
+
+    /// Takes the ZCA out of some directions, which are the columns.
+    pub(crate) fn unwhiten(&self, directions: Array2<f64>) -> Result<Array2<f64>> {
+        match &self.zca {
+            Some(zca) => zca.solve(directions),
+            None => Ok(directions),
+        }
     }
 
     pub(super) fn apply_in_place(&self, examples: &mut Examples) -> Result<()> {

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::random::{Stream, generator};
 use crate::settings::MOST_EXAMPLES;
-use crate::{Optimizer, Result, Settings, Shape, Whitening};
+use crate::{Optimizer, Result, Settings, Whitening};
 
 /// Examples that are ready for training, with all that a model must remember of them.
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -92,7 +92,8 @@ pub fn prepare_with(
     examples.check()?;
     if settings.whitening == Whitening::Zca {
         // A ZCA can take a minute, which nobody should wait for only to have the training refused.
-        Shape::new(examples.visible, settings.hidden, settings.decoder)
+        settings
+            .shape(examples.visible)
             .check_memory(examples.count)?;
     }
 
@@ -105,7 +106,10 @@ pub fn prepare_with(
         None => {
             let zca = settings.whitening == Whitening::Zca;
             let scaling = source.scaling(zca);
-            let clips = scaling == Scaling::Normalise;
+            // Only a sigmoid needs its examples within a range. Patches are clipped for every model,
+            // so that their measures compare.
+            let may_clip = settings.sparsity.is_kl() || source.visible().is_none();
+            let clips = scaling == Scaling::Normalise && may_clip;
             Preparation::new(spectrum, scaling).fit(&mut examples, clips, zca)?
         }
     };
@@ -186,7 +190,7 @@ impl Settings {
     pub fn for_source(mut self, source: &Source) -> Self {
         let (visible, count) = match source {
             Source::Examples { examples, .. } => {
-                let shape = Shape::new(examples.visible, self.hidden, self.decoder);
+                let shape = self.shape(examples.visible);
                 let used = examples.count.min(shape.most_examples()).min(MOST_EXAMPLES);
                 // A larger number does no harm, as long as the examples end first.
                 if used < examples.count || used >= self.examples {

@@ -1,5 +1,6 @@
 //! ZCA whitening, as in the tutorial's exercise on colour patches.
 
+use nalgebra::DMatrix;
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -117,6 +118,16 @@ impl Zca {
         );
         let entry = |(row, column)| self.matrix[row * own + column] as f32;
         Ok(Array2::from_shape_fn((own, own), entry))
+    }
+
+    /// What `matrix` takes to these columns.
+    pub(super) fn solve(&self, columns: Array2<f64>) -> Result<Array2<f64>> {
+        let (visible, count) = columns.dim();
+        self.matrix_for(visible)?;
+        let factor = DMatrix::from_column_slice(visible, visible, &self.matrix).cholesky();
+        let factor = factor.ok_or_else(|| error!("The model's whitening cannot be undone."))?;
+        let solved = factor.solve(&DMatrix::from_fn(visible, count, |i, j| columns[(i, j)]));
+        Ok(Array2::from_shape_fn((visible, count), |at| solved[at]))
     }
 
     pub(super) fn apply(&self, examples: &mut Examples) -> Result<()> {

@@ -12,10 +12,11 @@ use crate::error::{Result, ensure, error};
 use crate::floats::doubles;
 use crate::formats::Arrays;
 use crate::model::{Block, Decoder, Model, Shape, other_layer_size};
-use crate::settings::MOST_HIDDEN;
 use crate::text::count_of;
 use crate::{SavedRun, Settings, Whitening};
 
+/// A length fits the more networks, the larger they may be.
+const MOST_HIDDEN: usize = 1024;
 /// A [`symmetry`] that chance does not give.
 const TRAINED: f64 = 0.3;
 

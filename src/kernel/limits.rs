@@ -1,21 +1,33 @@
 //! Checks examples before they reach the kernel, which trusts them.
 
+use super::dictionary::Weights;
 use crate::data::Examples;
 use crate::error::{Result, ensure};
-use crate::model::Shape;
+use crate::model::{Shape, Sparsity};
 use crate::text::count;
 
-/// Training holds the examples and their activations whole, in single precision.
+/// Training holds the examples whole, in single precision, and KL their activations too.
 const MAX_GIGABYTES: f64 = 2.0;
+/// The weight, its sum, its momentum, its rounded form, and its place in θ.
+const DICTIONARY_BYTES_PER_WEIGHT: f64 = 21.0;
 
 impl Shape {
     /// How many examples training can hold.
     pub(crate) fn most_examples(self) -> usize {
-        (MAX_GIGABYTES * 1e9 / self.bytes_per_example()) as usize
+        let (fixed, each) = self.bytes();
+        ((MAX_GIGABYTES * 1e9 - fixed) / each) as usize
     }
 
-    fn bytes_per_example(self) -> f64 {
-        4.0 * (self.visible + self.hidden) as f64
+    /// For the weights, and for each example. KL has too few weights for them to count.
+    fn bytes(self) -> (f64, f64) {
+        let (v, h) = (self.visible as f64, self.hidden as f64);
+        match self.sparsity {
+            Sparsity::Kl => (0.0, 4.0 * (v + h)),
+            _ => (
+                DICTIONARY_BYTES_PER_WEIGHT * 2.0 * v * h,
+                16.0 * Weights::width_for(self.visible) as f64,
+            ),
+        }
     }
 
     pub(crate) fn check_examples(self, examples: &Examples) -> Result<()> {
@@ -37,7 +49,8 @@ impl Shape {
     /// Whether this model can be trained on `m` examples. It needs none of them, so it can come first.
     pub(crate) fn check_memory(self, m: usize) -> Result<()> {
         let (v, h) = (self.check()?.visible, self.hidden);
-        let gigabytes = self.bytes_per_example() * m as f64 / 1e9;
+        let (fixed, each) = self.bytes();
+        let gigabytes = (fixed + each * m as f64) / 1e9;
         ensure!(
             gigabytes <= MAX_GIGABYTES,
             "{} examples at {v} → {h} need {gigabytes:.1} GB of memory, and the limit is {MAX_GIGABYTES} GB: use fewer examples or hidden units.",

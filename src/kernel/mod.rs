@@ -9,6 +9,7 @@
 mod batch;
 mod batch_part;
 mod block_products;
+pub mod dictionary;
 mod draw;
 mod lanes;
 mod limits;
@@ -21,9 +22,7 @@ mod weights;
 
 pub use batch::{Batch, BatchSums, LayerSums};
 pub use draw::Draw;
-#[cfg(feature = "bench")]
-pub use lanes::multiply_add;
-pub use lanes::sigmoids;
+pub use lanes::{multiply_add, sigmoids};
 pub use product::product;
 pub use shard::Shard;
 pub use sums::{Activity, Measurement, Sums};

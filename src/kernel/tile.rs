@@ -6,7 +6,8 @@
 
 #![allow(unsafe_code)]
 
-use wide::f32x4;
+use bytemuck::cast;
+use wide::{f32x4, i16x8, i32x4};
 
 use super::lanes::multiply_add;
 
@@ -56,6 +57,36 @@ pub fn accumulate<const N: usize, const GAP: usize, const TALL: usize, const WID
         }
         tall_at = tall_at.wrapping_add(TALL);
         wide_at = wide_at.wrapping_add(WIDE);
+    }
+    tile
+}
+
+/// The rows of [`rounded_product`]'s tile.
+pub const ROUNDED_ROWS: usize = 4;
+
+/// The same in whole numbers. An `i32` of `tall`, like each lane of `wide`, is a pair of `i16`.
+///
+/// Panics unless they are equally long.
+#[inline(always)]
+pub fn rounded_product(
+    tall: &[[i32; ROUNDED_ROWS]],
+    wide: &[[i16x8; 2]],
+) -> [[i32x4; 2]; ROUNDED_ROWS] {
+    assert_eq!(tall.len(), wide.len());
+    let mut tile = [[i32x4::ZERO; 2]; ROUNDED_ROWS];
+    let (mut tall_at, mut wide_at) = (tall.as_ptr().cast::<i32>(), wide.as_ptr().cast::<i16x8>());
+    let end = wide_at.wrapping_add(2 * wide.len());
+    while wide_at != end {
+        // SAFETY: both walks take one item of their slice at each step.
+        let row = unsafe { [*wide_at, *wide_at.add(1)] };
+        for (i, sums) in tile.iter_mut().enumerate() {
+            // SAFETY: as above.
+            let factor: i16x8 = cast(i32x4::splat(unsafe { *tall_at.add(i) }));
+            sums[0] += factor.dot(row[0]);
+            sums[1] += factor.dot(row[1]);
+        }
+        tall_at = tall_at.wrapping_add(ROUNDED_ROWS);
+        wide_at = wide_at.wrapping_add(2);
     }
     tile
 }

@@ -6,11 +6,14 @@ use ndarray::{Array2, ArrayView1, ArrayView2, Axis, NdFloat};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::parameters::{Decoder, Parameters, Shape};
+use super::parameters::{Decoder, Parameters, Shape, Sparsity};
 use super::product::{Real, times};
 use crate::error::{Result, ensure};
 
-/// The three sliders.
+/// Far beyond the weight that turns every unit off, and far from overflowing f32.
+pub(crate) const MOST_L1: f64 = 1000.0;
+
+/// The sliders: the tutorial's three, and that of top-k or of L1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Penalties {
     /// λ, the strength of weight decay.
@@ -19,6 +22,12 @@ pub struct Penalties {
     pub beta: f64,
     /// ρ, the mean activation that each unit should have.
     pub rho: f64,
+    /// For top-k, how many units stay on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub k: Option<usize>,
+    /// For L1, the weight of the activations' sum.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub l1: Option<f64>,
 }
 
 /// J and its three terms.
@@ -143,9 +152,36 @@ pub fn deltas<F: Real>(
 }
 
 impl Penalties {
+    pub const fn kl(lambda: f64, beta: f64, rho: f64) -> Self {
+        Self {
+            lambda,
+            beta,
+            rho,
+            k: None,
+            l1: None,
+        }
+    }
+
+    /// With the `k` or `l1` of this model alone.
+    pub fn of(self, sparsity: Sparsity) -> Result<Self> {
+        let k = self.k.filter(|_| sparsity == Sparsity::Topk);
+        let l1 = self.l1.filter(|_| sparsity == Sparsity::L1);
+        ensure!(
+            sparsity != Sparsity::L1 || l1.is_some_and(|l1| (0.0..=MOST_L1).contains(&l1)),
+            "An L1 model needs a weight l1 from 0 to {MOST_L1}."
+        );
+        Self { k, l1, ..self }.check()
+    }
+
+    pub(crate) fn l1_weight(self) -> f64 {
+        self.l1.unwrap_or(0.0)
+    }
+
     /// Refuses what the formulas cannot take. The sliders' ranges are narrower.
     pub fn check(self) -> Result<Self> {
-        let Self { lambda, beta, rho } = self;
+        let Self {
+            lambda, beta, rho, ..
+        } = self;
         ensure!(
             lambda >= 0.0 && beta >= 0.0 && rho > 0.0 && rho < 1.0 && (lambda + beta).is_finite(),
             "λ and β must be at least 0 and ρ between 0 and 1, but they are {lambda}, {beta} and {rho}."
@@ -194,7 +230,7 @@ fn squared_norm<F: NdFloat>(matrix: ArrayView2<F>) -> f64 {
     matrix.fold(0.0, |sum, &value| sum + real(value * value))
 }
 
-fn column<F>(vector: ArrayView1<F>) -> ArrayView2<F> {
+pub(super) fn column<F>(vector: ArrayView1<F>) -> ArrayView2<F> {
     vector.insert_axis(Axis(1))
 }
 

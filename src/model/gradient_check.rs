@@ -59,13 +59,25 @@ pub fn compare(
     x: ArrayView2<f64>,
     gradient: &[f64],
 ) -> GradientCheck {
+    let cost = |theta: &[f64]| cost_alone(shape, penalties, theta, x);
+    differences(shape, theta, EPSILON, cost, gradient)
+}
+
+/// Holds `gradient` against the central differences of any `cost`.
+pub(crate) fn differences(
+    shape: Shape,
+    theta: &[f64],
+    epsilon: f64,
+    cost: impl Fn(&[f64]) -> f64,
+    gradient: &[f64],
+) -> GradientCheck {
     let coordinates = choose_coordinates(shape);
     let analytic: Vec<f64> = coordinates.iter().map(|&i| gradient[i]).collect();
 
     let mut moved = theta.to_vec();
     let mut cost_at = |i: usize, offset: f64| {
         moved[i] = theta[i] + offset;
-        let total = cost_alone(shape, penalties, &moved, x);
+        let total = cost(&moved);
         moved[i] = theta[i];
         total
     };
@@ -73,7 +85,7 @@ pub fn compare(
         let slope = |&i: &usize| (cost_at(i, step) - cost_at(i, -step)) / (2.0 * step);
         coordinates.iter().map(slope).collect()
     };
-    let numerical = slopes(EPSILON);
+    let numerical = slopes(epsilon);
 
     let norm = |sign: f64, other: &[f64]| {
         let squares = (numerical.iter().zip(other)).map(|(n, a)| (n + sign * a).powi(2));
@@ -84,7 +96,7 @@ pub fn compare(
     // What another step changes in the numerical gradient is the size of its own error.
     let outcome = if difference < PASSING_DIFFERENCE {
         GradientOutcome::Passed
-    } else if gap <= ERROR_MARGIN * norm(-1.0, &slopes(2.0 * EPSILON)) {
+    } else if gap <= ERROR_MARGIN * norm(-1.0, &slopes(2.0 * epsilon)) {
         GradientOutcome::WithinError
     } else {
         GradientOutcome::Failed

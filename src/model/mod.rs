@@ -1,6 +1,7 @@
-//! The autoencoder as the tutorial states it: θ, the cost, and the numerical gradient check.
+//! The autoencoders as their formulas state them: θ, the costs, and the numerical gradient check.
 
 pub mod cost;
+pub mod dictionary;
 pub mod gradient_check;
 mod parameters;
 pub mod product;
@@ -10,7 +11,9 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 pub use cost::{Cost, Penalties};
-pub use parameters::{Block, Decoder, Parameters, ParametersMut, Shape, other_layer_size};
+pub use parameters::{
+    Block, Decoder, Parameters, ParametersMut, Shape, Sparsity, other_layer_size,
+};
 
 use crate::error::{Result, ensure, error};
 use crate::floats::doubles;
@@ -22,6 +25,12 @@ pub struct Model {
     pub visible: usize,
     pub hidden: usize,
     pub decoder: Decoder,
+    /// It is KL where this is left out.
+    #[serde(default, skip_serializing_if = "Sparsity::is_kl")]
+    pub sparsity: Sparsity,
+    /// For top-k, how many units stay on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub k: Option<usize>,
     /// `[W1(:); W2(:); b1; b2]`, each matrix column by column. W1 is h×v and W2 is v×h.
     #[serde(with = "doubles")]
     #[tsify(type = "Float64Array")]
@@ -30,14 +39,20 @@ pub struct Model {
 
 impl Model {
     pub fn new(shape: Shape, theta: Vec<f64>) -> Result<Self> {
-        let model = Self {
+        let model = Self::unchecked(shape, theta);
+        model.parameters()?;
+        Ok(model)
+    }
+
+    pub(crate) fn unchecked(shape: Shape, theta: Vec<f64>) -> Self {
+        Self {
             visible: shape.visible,
             hidden: shape.hidden,
             decoder: shape.decoder,
+            sparsity: shape.sparsity,
+            k: shape.k,
             theta,
-        };
-        model.parameters()?;
-        Ok(model)
+        }
     }
 
     /// The exercise's start: weights uniform in ±√(6/(v+h+1)), and zero biases.
@@ -46,7 +61,11 @@ impl Model {
     }
 
     pub fn shape(&self) -> Shape {
-        Shape::new(self.visible, self.hidden, self.decoder)
+        Shape {
+            sparsity: self.sparsity,
+            k: self.k,
+            ..Shape::new(self.visible, self.hidden, self.decoder)
+        }
     }
 
     /// W1, W2, b1 and b2.
@@ -69,7 +88,11 @@ impl Model {
         let all = self.parameters()?;
         let exist = units.iter().all(|&unit| unit < self.hidden);
         ensure!(exist, "The model has only {} hidden units.", self.hidden);
-        let shape = Shape::new(self.visible, units.len(), self.decoder).check()?;
+        let shape = Shape {
+            hidden: units.len(),
+            ..self.shape()
+        }
+        .check()?;
         let mut theta = vec![0.0; shape.parameter_count()];
         let mut kept = shape.split_mut(&mut theta);
         kept.w1.assign(&all.w1.select(Axis(0), units));

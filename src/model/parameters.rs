@@ -10,8 +10,29 @@ use tsify::Tsify;
 use crate::error::{Result, ensure};
 use crate::random::{Generator, Stream, generator};
 
-/// With the optimiser's memory, this stays within the 4 GB that WebAssembly can address.
-const MAX_WEIGHTS: usize = 10_000_000;
+/// What keeps most units off. The last two make a *dictionary*, whose units are ReLUs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Sparsity {
+    /// The tutorial's: each sigmoid's mean is pulled towards ρ.
+    #[default]
+    Kl,
+    /// Only the k strongest units stay on.
+    Topk,
+    /// The sum of the activations is a cost.
+    L1,
+}
+
+impl Sparsity {
+    pub fn is_kl(&self) -> bool {
+        *self == Self::Kl
+    }
+
+    /// With the optimiser's memory, this stays within the 4 GB that WebAssembly can address.
+    fn most_weights(self) -> usize {
+        if self.is_kl() { 10_000_000 } else { 40_000_000 }
+    }
+}
 
 /// The function that turns z3 into a3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -28,6 +49,11 @@ pub struct Shape {
     /// h, the number of hidden units.
     pub hidden: usize,
     pub decoder: Decoder,
+    #[serde(default, skip_serializing_if = "Sparsity::is_kl")]
+    pub sparsity: Sparsity,
+    /// For top-k, how many units stay on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub k: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
@@ -85,24 +111,57 @@ pub struct ParametersMut<'a, F> {
 }
 
 impl Shape {
+    /// Of the tutorial's model.
     pub const fn new(visible: usize, hidden: usize, decoder: Decoder) -> Self {
         Self {
             visible,
             hidden,
             decoder,
+            sparsity: Sparsity::Kl,
+            k: None,
         }
     }
 
+    /// Of top-k if there is a `k`, and else of L1.
+    pub const fn dictionary(visible: usize, hidden: usize, k: Option<usize>) -> Self {
+        Self {
+            sparsity: if k.is_some() {
+                Sparsity::Topk
+            } else {
+                Sparsity::L1
+            },
+            k,
+            ..Self::new(visible, hidden, Decoder::Linear)
+        }
+    }
+
+    pub(crate) fn with_k(self, k: Option<usize>) -> Self {
+        Self { k, ..self }
+    }
+
+    /// How many units can be on for one example.
+    pub fn most_active(self) -> usize {
+        self.k.map_or(self.hidden, |k| k.min(self.hidden))
+    }
+
     pub fn check(self) -> Result<Self> {
-        let (v, h) = (self.visible, self.hidden);
+        let (v, h, most) = (self.visible, self.hidden, self.sparsity.most_weights());
         ensure!(
             v > 0 && h > 0,
             "A model cannot have {v} inputs and {h} hidden units."
         );
         ensure!(
-            v.saturating_mul(h) <= MAX_WEIGHTS / 2,
+            v.saturating_mul(h) <= most / 2,
             "A {v} → {h} model has more than the {} million weights that fit in memory: use fewer hidden units.",
-            MAX_WEIGHTS / 1_000_000
+            most / 1_000_000
+        );
+        ensure!(
+            self.k.is_some() == (self.sparsity == Sparsity::Topk) && self.k != Some(0),
+            "A top-k model needs a k of at least 1, and no other model has one."
+        );
+        ensure!(
+            self.sparsity.is_kl() || self.decoder == Decoder::Linear,
+            "Top-k and L1 have a linear decoder."
         );
         Ok(self)
     }

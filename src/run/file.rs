@@ -77,21 +77,27 @@ impl SavedRun {
         let (shape, visible) = (model.shape(), model.visible);
         model.parameters()?;
         tile.check(visible)?;
-        let settings = Settings {
-            hidden: model.hidden,
-            decoder: model.decoder,
-            ..self.settings
-        };
+        let settings = self.settings.with_shape(shape);
         settings.check()?;
 
         let mut file = Writer::default();
         file.text("format_name", FORMAT_NAME);
         file.integers("format_version", &[], &[FORMAT_VERSION as usize])?;
-        file.reals("theta", &[model.theta.len()], &model.theta)?;
+        // θ is the exercise's form. A dictionary has no use for it, and may be too large to hold twice.
+        let is_kl = shape.sparsity.is_kl();
+        if is_kl {
+            file.reals("theta", &[model.theta.len()], &model.theta)?;
+        }
         for block in Block::ALL {
-            let (rows, columns) = block.size(shape);
+            let ((rows, columns), values) = (block.size(shape), &model.theta[block.range(shape)]);
             let sides = &[rows, columns][..if block.is_bias() { 1 } else { 2 }];
-            file.reals(block.name(), sides, &model.theta[block.range(shape)])?;
+            let fits_single = !is_kl && values.iter().all(|&x| f64::from(x as f32) == x);
+            let precision = if fits_single {
+                Precision::Single
+            } else {
+                Precision::Double
+            };
+            file.array(block.name(), sides, values.to_vec(), precision)?;
         }
         file.integers("visible", &[], &[visible])?;
         let named = settings.named();
@@ -127,6 +133,15 @@ impl SavedRun {
         let by_columns = (0..10).flat_map(|column| rows.iter().map(move |row| row[column]));
         file.reals("history", &[rows.len(), 10], &Vec::from_iter(by_columns))?;
         file.text("history_columns", HISTORY_COLUMNS);
+        let sliders = self.history.iter().map(|point| point.penalties);
+        let k: Option<Vec<_>> = sliders.clone().map(|sliders| sliders.k).collect();
+        if let Some(k) = k.filter(|k| !k.is_empty()) {
+            file.integers("history_k", &[rows.len()], &k)?;
+        }
+        let l1: Option<Vec<_>> = sliders.map(|sliders| sliders.l1).collect();
+        if let Some(l1) = l1.filter(|l1| !l1.is_empty()) {
+            file.reals("history_l1", &[rows.len()], &l1)?;
+        }
         let estimates: Vec<_> = self
             .history
             .iter()
@@ -208,12 +223,7 @@ fn read_run(file: &Arrays, version: u32) -> Result<SavedRun> {
     });
     let mut run = SavedRun {
         // The model's other sizes are among the settings, which may need migration first.
-        model: Model {
-            visible,
-            hidden: 0,
-            decoder: crate::Decoder::Sigmoid,
-            theta: Vec::new(),
-        },
+        model: Model::unchecked(Settings::default().shape(visible), Vec::new()),
         settings: read_settings(file)?,
         tile: read_tile(file, visible)?,
         preparation: read_preparation(file, visible)?,
@@ -250,7 +260,14 @@ fn read_settings(file: &Arrays) -> Result<NamedSettings> {
 }
 
 fn read_model(file: &Arrays, visible: usize, settings: &Settings) -> Result<Model> {
-    let shape = crate::Shape::new(visible, settings.hidden, settings.decoder).check()?;
+    let shape = settings.shape(visible).check()?;
+    if !shape.sparsity.is_kl() {
+        let blocks = Block::ALL.map(|block| file.numbers(block.name(), block.range(shape).len()));
+        return Model::new(
+            shape,
+            blocks.into_iter().collect::<Result<Vec<_>>>()?.concat(),
+        );
+    }
     let theta = file.numbers("theta", shape.parameter_count())?;
     // Someone who edits W1 and saves would otherwise get the old weights back, unawares.
     for block in Block::ALL {
@@ -300,7 +317,9 @@ fn history_row(point: &HistoryPoint) -> [f64; 10] {
         decay,
         sparsity,
     } = point.cost;
-    let Penalties { lambda, beta, rho } = point.penalties;
+    let Penalties {
+        lambda, beta, rho, ..
+    } = point.penalties;
     let event = EVENTS
         .iter()
         .position(|&event| event == point.event)
@@ -319,7 +338,7 @@ fn history_row(point: &HistoryPoint) -> [f64; 10] {
     ]
 }
 
-fn history_point(row: [f64; 10], estimate: bool) -> Option<HistoryPoint> {
+fn history_point(row: [f64; 10], [estimate, k, l1]: [Option<f64>; 3]) -> Option<HistoryPoint> {
     let [
         iteration,
         evaluations,
@@ -337,7 +356,7 @@ fn history_point(row: [f64; 10], estimate: bool) -> Option<HistoryPoint> {
         evaluations: (0.0..=u32::MAX.into())
             .contains(&evaluations)
             .then_some(evaluations)?,
-        estimate,
+        estimate: estimate.is_some_and(|flag| flag != 0.0),
         event: *EVENTS.get(whole(event)? as usize)?,
         cost: Cost {
             total,
@@ -345,7 +364,11 @@ fn history_point(row: [f64; 10], estimate: bool) -> Option<HistoryPoint> {
             decay,
             sparsity,
         },
-        penalties: Penalties { lambda, beta, rho },
+        penalties: Penalties {
+            k: k.and_then(whole).map(|k| k as usize),
+            l1,
+            ..Penalties::kl(lambda, beta, rho)
+        },
     })
 }
 
@@ -356,14 +379,20 @@ fn read_history(file: &Arrays) -> Result<Vec<HistoryPoint>> {
     };
     let rows = history.shape().first().copied().unwrap_or(0);
     let matrix = file.numbers("history", rows * 10)?;
-    let estimates = match file.named("history_estimate") {
-        Some(_) => file.numbers("history_estimate", rows)?,
-        None => vec![0.0; rows],
+    let column = |name| {
+        file.named(name)
+            .map(|_| file.numbers(name, rows))
+            .transpose()
     };
+    let further = [
+        column("history_estimate")?,
+        column("history_k")?,
+        column("history_l1")?,
+    ];
     let point = |row| {
         history_point(
             std::array::from_fn(|column| matrix[column * rows + row]),
-            estimates[row] != 0.0,
+            further.each_ref().map(|column| Some(column.as_ref()?[row])),
         )
         .ok_or_else(|| error!("row {} of history is not a point of a cost curve", row + 1))
     };

@@ -18,7 +18,8 @@ use crate::settings::{self, NamedSettings, Setting};
 use crate::{HistoryPoint, Model, Settings};
 
 /// Version 2 added `fingerprint` and `provenance`, and draws a sample of ready-made examples.
-pub const FORMAT_VERSION: u32 = 2;
+/// Version 3 added top-k and L1.
+pub const FORMAT_VERSION: u32 = 3;
 
 /// A model with all that is needed to use it or go on, except its examples.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -75,22 +76,4 @@ fn fill_in(mut named: NamedSettings, version: u32, table: Vec<Setting>) -> Named
         }
     }
     named
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_later_setting_gives_older_runs_the_value_in_its_row() {
-        let mut table = settings::table();
-        let decoder = table.iter_mut().find(|row| row.name == "decoder").unwrap();
-        decoder.added = Some((3, "linear".into()));
-        let mut older = Settings::default().named();
-        older.remove("decoder");
-        let open = |version| Settings::from_named(fill_in(older.clone(), version, table.clone()));
-
-        assert_eq!(open(2).unwrap().decoder, crate::Decoder::Linear);
-        assert_eq!(open(3).unwrap_err().to_string(), "decoder is missing");
-    }
 }

@@ -40,12 +40,12 @@ impl SavedRun {
                 limit: Some(EXAMPLES_TO_COMPARE),
                 ..PrepareOptions::default()
             };
-            (run.model).mean_squared_error(&prepare_with(source, settings, how)?.examples)
+            (run.model).error_term(&prepare_with(source, settings, how)?.examples)
         };
         let other = self.reordered()?;
         let error = error_of(&other)?;
-        let fits = (self.history.last())
-            .is_none_or(|own| error / 2.0 < STILL_FITTING * own.cost.reconstruction);
+        let fits =
+            (self.history.last()).is_none_or(|own| error < STILL_FITTING * own.cost.reconstruction);
         let share = match source {
             Source::Examples { tile, .. } if tile.order != self.tile.order => SOMEWHAT_LESS,
             _ => CLEARLY_LESS,

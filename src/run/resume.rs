@@ -14,7 +14,7 @@ use crate::{Model, Scaling, Settings, Whitening};
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ResumeOptions {
-    /// Settings to change. The model keeps its own `hidden` and `decoder`.
+    /// Settings to change. The model keeps its own `hidden`, `sparsity` and `decoder`.
     #[tsify(type = "Partial<Settings>")]
     pub changes: NamedSettings,
     /// Whether to draw the filters as the source draws its examples, and not as the model's were
@@ -77,11 +77,9 @@ impl SavedRun {
             let was = named.insert(name.clone(), to.clone());
             ensure!(was.is_some(), "There is no setting named {name:?}.");
         }
-        let settings = Settings {
-            hidden: self.model.hidden,
-            decoder: self.model.decoder,
-            ..Settings::from_named(named)?
-        };
+        let asked = Settings::from_named(named)?;
+        let shape = self.model.shape().with_k(self.model.k.and(Some(asked.k)));
+        let settings = asked.with_shape(shape);
         let (takes, has) = (self.model.visible, size_of(source.visible(), &settings));
         ensure!(
             takes == has,
@@ -122,7 +120,7 @@ impl SavedRun {
             data.provenance.clone_from(&self.provenance);
         }
         Ok(Resumed {
-            model: self.model.clone(),
+            model: Model::unchecked(shape, self.model.theta.clone()),
             is_reordered: false,
             is_own_data,
             data,
@@ -165,7 +163,7 @@ impl SavedRun {
             (Some(own), _) => Some(own.matches(Fingerprint::of(examples))),
             // All that format 1 kept of its examples is their error.
             (None, Some(last)) => {
-                let error = self.model.mean_squared_error(examples)? / 2.0;
+                let error = self.model.error_term(examples)?;
                 Some(is_same_error(error, last.cost.reconstruction))
             }
             (None, None) => None,

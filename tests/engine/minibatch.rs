@@ -3,7 +3,7 @@ use sparse_autoencoder::kernel::{self, Batch, BatchSums, Shard};
 use sparse_autoencoder::model::cost::evaluate;
 use sparse_autoencoder::optimize::StopReason;
 use sparse_autoencoder::random::{Stream, generator};
-use sparse_autoencoder::trainer::{Progress, Trainer, Work};
+use sparse_autoencoder::trainer::{KlTrainer, Progress, Trainer, Work};
 use sparse_autoencoder::{Decoder, Event, Examples, HistoryPoint, Optimizer, Penalties, Shape};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
@@ -11,7 +11,7 @@ use wasm_bindgen_test::wasm_bindgen_test as test;
 use crate::reference::{DEFAULTS, EXERCISE, classic_result, patches, start};
 
 struct Run {
-    trainer: Trainer,
+    trainer: KlTrainer,
     shard: Shard,
     x: Vec<f64>,
     points: Vec<HistoryPoint>,
@@ -21,7 +21,7 @@ impl Run {
     fn with(shape: Shape, penalties: Penalties, optimizer: Optimizer, x: &[f32]) -> Self {
         let examples = Examples::new(shape.visible, x.to_vec()).unwrap();
         Self {
-            trainer: Trainer::new(shape, penalties, optimizer, 1, &examples).unwrap(),
+            trainer: KlTrainer::new(shape, penalties, optimizer, 1, &examples).unwrap(),
             shard: Shard::new(shape, x),
             x: x.iter().map(|&value| value.into()).collect(),
             points: Vec::new(),
@@ -70,7 +70,7 @@ fn most_starts_reach_the_classic_result_in_eight_passes() {
     let x = patches(10_000);
     let reaches = |&index: &usize| {
         let mut run = Run::new(&x);
-        run.trainer.restart(start(index), &[]).unwrap();
+        run.trainer.restart(Some(start(index)), &[]).unwrap();
         run.trainer.set_budget(8);
         let end = run.finish();
         assert_eq!((end.evaluations, end.estimate), (8.0, false));
@@ -101,7 +101,7 @@ fn any_budget_is_kept_and_ends_on_an_exact_cost() {
 #[test]
 fn it_settles_early_and_can_go_on() {
     let mut run = Run::new(&patches(10_000));
-    run.trainer.restart(start(0), &[]).unwrap();
+    run.trainer.restart(Some(start(0)), &[]).unwrap();
     let settled = run.finish();
     assert_eq!(run.trainer.stop_reason(), Some(StopReason::Settled));
     assert!(settled.cost.total <= classic_result(0) && settled.evaluations < 60.0);
@@ -138,7 +138,9 @@ fn a_trained_model_is_never_left_worse_off() {
     let mut trained = Run::with(EXERCISE, DEFAULTS, Optimizer::Preconditioned, &x);
     let (minimum, theta) = (trained.finish().cost, trained.trainer.model().theta);
     let mut run = Run::new(&x);
-    run.trainer.restart(theta.clone(), &trained.points).unwrap();
+    run.trainer
+        .restart(Some(theta.clone()), &trained.points)
+        .unwrap();
     run.trainer.set_budget(4);
     assert_eq!(run.finish().cost, minimum);
     assert!(run.points.iter().any(|point| point.estimate));
@@ -153,7 +155,7 @@ fn a_run_that_is_taken_up_again_repeats_no_stage_that_it_has_left_behind() {
         earlier.train(passes);
         let mut run = Run::new(&x);
         let theta = earlier.trainer.model().theta;
-        run.trainer.restart(theta, &earlier.points).unwrap();
+        run.trainer.restart(Some(theta), &earlier.points).unwrap();
         run.trainer.set_budget(6);
         assert!(run.finish().cost.total < earlier.true_cost());
         assert_eq!(

@@ -4,14 +4,14 @@ use sparse_autoencoder::Optimizer;
 use sparse_autoencoder::kernel::Shard;
 use sparse_autoencoder::model::{Decoder, Penalties, Shape};
 use sparse_autoencoder::random::{Stream, generator};
-use sparse_autoencoder::trainer::{Event, Progress, Trainer};
+use sparse_autoencoder::trainer::{Event, KlTrainer, Progress, Trainer};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use crate::reference::{DEFAULTS, EXERCISE, classic_result, patches, start};
 
 struct Run {
-    trainer: Trainer,
+    trainer: KlTrainer,
     shard: Shard,
     cost: f64,
 }
@@ -20,7 +20,7 @@ impl Run {
     fn new(shape: Shape, penalties: Penalties, optimizer: Optimizer, x: &[f32]) -> Self {
         let examples = Examples::new(shape.visible, x.to_vec()).unwrap();
         Self {
-            trainer: Trainer::new(shape, penalties, optimizer, 1, &examples).unwrap(),
+            trainer: KlTrainer::new(shape, penalties, optimizer, 1, &examples).unwrap(),
             shard: Shard::new(shape, x),
             cost: f64::INFINITY,
         }
@@ -28,7 +28,7 @@ impl Run {
 
     fn from_start(index: usize, optimizer: Optimizer) -> Self {
         let mut run = Self::new(EXERCISE, DEFAULTS, optimizer, &patches(10_000));
-        run.trainer.restart(start(index), &[]).unwrap();
+        run.trainer.restart(Some(start(index)), &[]).unwrap();
         run
     }
 

@@ -3,7 +3,7 @@
 import { transfer } from "comlink";
 import { type Judge, judgeFor } from "../../lib/appearance.ts";
 import { drawFilters } from "../../lib/filters.ts";
-import { filterWeights, initialTheta } from "../../lib/model.ts";
+import { filterWeights } from "../../lib/model.ts";
 import { prepare, settingsFor } from "../../lib/prepare.ts";
 import { presetSettings } from "../../lib/settings.ts";
 import { drawTiles } from "../../lib/tiles.ts";
@@ -84,10 +84,7 @@ async function advance({ settings, points, restart, goOn }: AdvanceRequest): Pro
   interruption = new AbortController();
   training.setPenalties(settings);
   training.setOptimizer(settings.optimizer);
-  if (restart) {
-    const theta = restart.theta ?? (await initialTheta(training.model, settings.seed));
-    training.restart(theta, restart.history);
-  }
+  if (restart) training.restart(restart.theta, restart.history);
   if (goOn) training.goOn();
   const batch = await compute(points);
   return transfer(batch, buffersOf(batch));

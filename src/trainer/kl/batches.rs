@@ -1,21 +1,13 @@
-//! How a [`Trainer`] begins its mini-batches, makes points of them, and hands over to L-BFGS.
+//! How a [`KlTrainer`] begins its mini-batches, makes points of them, and hands over to L-BFGS.
 
 use super::minibatch::{Minibatch, Outcome, Schedule};
 use super::settling::Settling;
-use super::{HistoryPoint, State, Trainer};
+use super::{HistoryPoint, KlTrainer, State, Trainer};
 use crate::kernel::{BatchSums, Shard};
 use crate::model::Cost;
 use crate::settings::Optimizer;
 
-impl Trainer {
-    /// Leaves the rest to L-BFGS, until the cost converges. That holds until the settings change.
-    pub fn go_on(&mut self) {
-        self.settling = None;
-        if self.batches.take().is_some() && matches!(self.state, State::Batches) {
-            self.begin_at(self.lbfgs.position().to_vec(), State::Batched);
-        }
-    }
-
+impl KlTrainer {
     /// Parts of the next batch for so many other threads, if it is about to begin and gains by that.
     /// [`Batch::evaluate_part`](crate::kernel::Batch::evaluate_part) gives a part's sums.
     pub fn give_out_parts(&mut self, shard: &Shard, helpers: usize) -> Vec<Vec<f32>> {

@@ -5,9 +5,11 @@ use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Zip};
 use crate::kernel::{BatchSums, LayerSums};
 use crate::model::cost::{inside_unit_interval, sigmoid_slope};
 use crate::model::{Parameters, Penalties, Shape};
-use crate::trainer::curvature::by_neuron;
-use crate::trainer::layer::{LayerCurvature, Layers, Response, TINY, narrow, sparsity_curvature};
-use crate::trainer::sample::Sample;
+use crate::trainer::kl::curvature::by_neuron;
+use crate::trainer::kl::layer::{
+    LayerCurvature, Layers, Response, TINY, narrow, sparsity_curvature,
+};
+use crate::trainer::kl::sample::Sample;
 
 /// The curvature is renewed at every step at first, and later after this many.
 const RENEWAL_INTERVAL: u32 = 8;

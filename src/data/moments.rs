@@ -1,0 +1,60 @@
+//! The mean of examples, and how far they lie from it.
+
+use super::Examples;
+use crate::error::{Result, ensure};
+
+/// Sums are taken from the first example, so that a large mean costs no digits.
+#[derive(Clone, Debug, Default)]
+pub struct Moments {
+    origin: Vec<f64>,
+    sums: Vec<f64>,
+    squares: Vec<f64>,
+    count: f64,
+}
+
+impl Moments {
+    pub fn of_any(examples: &Examples) -> Self {
+        let mut moments = Self::default();
+        (examples.blocks()).for_each(|(_, block)| moments.add(&block, examples.visible));
+        moments
+    }
+
+    /// Refuses examples that are all the same.
+    pub fn of(examples: &Examples) -> Result<Self> {
+        let moments = Self::of_any(examples);
+        ensure!(
+            moments.variance() > 0.0,
+            "Top-k and L1 explain how examples differ, so they need at least two that do."
+        );
+        Ok(moments)
+    }
+
+    pub fn add(&mut self, examples: &[f32], visible: usize) {
+        if self.origin.is_empty() {
+            self.origin = examples[..visible].iter().map(|&x| x.into()).collect();
+            (self.sums, self.squares) = (vec![0.0; visible], vec![0.0; visible]);
+        }
+        for example in examples.chunks_exact(visible) {
+            let totals = self.sums.iter_mut().zip(&mut self.squares);
+            for ((sum, square), (&x, origin)) in totals.zip(example.iter().zip(&self.origin)) {
+                let offset = f64::from(x) - origin;
+                *sum += offset;
+                *square += offset * offset;
+            }
+            self.count += 1.0;
+        }
+    }
+
+    pub fn mean(&self) -> Vec<f64> {
+        let pairs = self.origin.iter().zip(&self.sums);
+        pairs.map(|(from, sum)| from + sum / self.count).collect()
+    }
+
+    /// The mean of ‖x − mean‖².
+    pub fn variance(&self) -> f64 {
+        let pairs = self.squares.iter().zip(&self.sums);
+        pairs
+            .map(|(square, sum)| square / self.count - (sum / self.count).powi(2))
+            .sum()
+    }
+}

@@ -1,0 +1,87 @@
+//! The size of a batch, and the pace of each step: it holds while the cost falls, and then cools
+//! to nothing, which removes the batches' noise from the weights.
+
+use super::tune;
+
+/// The examples in a batch. It does not depend on the threads, so neither does the run.
+pub fn batch_size(examples: usize) -> usize {
+    ((examples as f64 / tune("BS", 40.0)) as usize)
+        .clamp(16, 2048)
+        .min(examples)
+}
+
+pub struct Schedule {
+    step: usize,
+    /// The step at which the pace reaches 0.
+    end: usize,
+    /// Whether `end` is final, and no longer only the most that the budget allows.
+    is_fixed: bool,
+    /// The cost is judged over stretches of so many steps.
+    stretch: usize,
+    costs: Vec<f64>,
+}
+
+impl Schedule {
+    /// It ends after `most` steps, or sooner once the cost no longer falls.
+    pub fn new(steps_per_pass: usize, most: usize) -> Self {
+        Self {
+            step: 0,
+            end: most,
+            is_fixed: false,
+            stretch: steps_per_pass.clamp(40, 100),
+            costs: Vec::new(),
+        }
+    }
+
+    /// Twice as long as this one was, and at most `most` steps.
+    pub fn doubled(&self, most: usize) -> Self {
+        Self {
+            step: 0,
+            end: most.min(2 * self.step.max(10 * self.stretch)),
+            is_fixed: true,
+            stretch: self.stretch,
+            costs: Vec::new(),
+        }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.step >= self.end
+    }
+
+    /// Whether it was the budget that set the end.
+    pub fn is_cut_short(&self) -> bool {
+        !self.is_fixed
+    }
+
+    pub fn pace(&self) -> f32 {
+        let warmth = (self.step + 1) as f64 / tune("WARM", 5.0);
+        let left = 1.0 - self.step as f64 / self.end as f64;
+        warmth.min(left / tune("COOL", 0.6)).min(1.0) as f32
+    }
+
+    /// Whether enough steps are left for a unit to start afresh.
+    pub fn allows_waking(&self) -> bool {
+        self.step as f64 <= tune("WEND", 0.7) * self.end as f64
+    }
+
+    /// Counts a step, whose batch had this cost.
+    pub fn advance(&mut self, cost: f64) {
+        if self.step.is_multiple_of(self.stretch) {
+            self.costs.push(0.0);
+        }
+        *self.costs.last_mut().expect("one was pushed") += cost / self.stretch as f64;
+        self.step += 1;
+        let natural_end = (self.step as f64 / (1.0 - tune("COOL", 0.6))) as usize;
+        let is_judged = !self.is_fixed && self.step.is_multiple_of(self.stretch);
+        if is_judged && natural_end <= self.end && self.has_levelled() {
+            (self.end, self.is_fixed) = (natural_end, true);
+        }
+    }
+
+    fn has_levelled(&self) -> bool {
+        let mut latest = self.costs.iter().rev();
+        let stretches = (self.costs.len() / 3).max(2);
+        (latest.next().zip(latest.nth(stretches - 1)))
+            .is_some_and(|(now, earlier)| earlier - now <= tune("GAIN", 0.02) * now + 1e-3)
+    }
+}

@@ -1,0 +1,64 @@
+//! Where units start, and where dead ones start again.
+
+use bytemuck::cast_slice_mut;
+use wide::f32x4;
+
+use super::held::{Held, Shuffle};
+use super::tune;
+use crate::kernel::dictionary::{BLOCK, Kernel, Tally, Weights, add_scaled, dot, scale};
+use crate::random::unit_vector;
+
+/// Each unit starts as an example, blurred so that no two are the same.
+pub fn start(weights: &mut Weights, held: &Held, shuffle: &mut Shuffle, k: usize) {
+    weights.values.fill(f32x4::ZERO);
+    for unit in 0..weights.hidden {
+        let example = held.get(shuffle.take(1))[0];
+        let noise = unit_vector(weights.visible, &mut shuffle.random);
+        let decoder = weights.rows_mut(unit).1;
+        cast_slice_mut(decoder)[..noise.len()].copy_from_slice(&noise);
+        add_scaled(decoder, tune("EX", 2.0) as f32 / length(example), example);
+        tie(weights, unit, 1.0);
+    }
+
+    // Units that overlap would rebuild too much, so all encoders shrink by the best factor.
+    let (mut kernel, x) = (Kernel::default(), held.get(shuffle.take(BLOCK)));
+    let mut tally = Tally::zeros(weights.hidden);
+    kernel.load(weights, k);
+    kernel.evaluate(weights, &x, &mut tally, None);
+    let overshoot: f32 = (kernel.errors(weights).zip(&x))
+        .map(|(error, x)| dot(error, x))
+        .sum();
+    let (overshoot, own) = (f64::from(overshoot), tally.squared_length);
+    let rebuilt = tally.squared_error + 2.0 * overshoot + own;
+    let gain = ((overshoot + own) / rebuilt).max(1e-4).min(1.0) as f32;
+    (0..weights.hidden).for_each(|unit| scale(weights.rows_mut(unit).0, gain));
+}
+
+/// Points each of `units` at what the others rebuild worst among a few examples.
+pub fn wake(weights: &mut Weights, kernel: &mut Kernel, units: &[usize], x: &[&[f32x4]]) {
+    kernel.evaluate(weights, x, &mut Tally::zeros(weights.hidden), None);
+    let mut errors = Vec::from_iter(kernel.errors(weights));
+    errors.sort_by(|one, other| length(other).total_cmp(&length(one)));
+    let mean_length = (0..weights.hidden).map(|unit| length(weights.encoder(unit)));
+    let gain = mean_length.sum::<f32>() / weights.hidden as f32 * tune("WG", 1.0) as f32;
+    let bias = weights.b1().iter().sum::<f32>() / weights.hidden as f32 * tune("WB", 1.0) as f32;
+    for (&unit, error) in units.iter().zip(errors) {
+        // A trace of the old direction is left, in case there is no error.
+        let decoder = weights.rows_mut(unit).1;
+        add_scaled(decoder, -1e3 / length(error), error);
+        tie(weights, unit, gain);
+        weights.b1_mut()[unit] = bias;
+    }
+}
+
+/// Brings a unit's decoder to length 1, and makes its encoder `gain` times that.
+fn tie(weights: &mut Weights, unit: usize, gain: f32) {
+    let (encoder, decoder) = weights.rows_mut(unit);
+    scale(decoder, length(decoder).recip());
+    encoder.copy_from_slice(decoder);
+    scale(encoder, gain);
+}
+
+fn length(row: &[f32x4]) -> f32 {
+    dot(row, row).sqrt().max(1e-12)
+}
