@@ -25,6 +25,7 @@ import { Autosave } from "./storage/autosave.ts";
 import { mountStoragePanel } from "./storage/panel.ts";
 import { mountViews, showCheck } from "./views/index.ts";
 import { Inspector } from "./views/inspector/client.ts";
+import { mountUnitCard } from "./views/unit-card.ts";
 
 byId("stalled").remove();
 
@@ -37,6 +38,7 @@ mountTransport(session);
 mountReadouts(session);
 mountProblems(session);
 mountFilters(session);
+mountUnitCard(session, inspector);
 const pin = mountPin(session);
 mountCurve(session, pin);
 mountLegend(session, pin);

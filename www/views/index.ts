@@ -1,6 +1,5 @@
 /** The views below the first screen: each is a closed `<details>` until the reader opens it. */
 
-import { messageOf } from "../../lib/format.ts";
 import type { ShowCheck } from "../files/intake.ts";
 import type { Session } from "../run/session.ts";
 import { byId, element } from "../shared/dom.ts";
@@ -38,23 +37,12 @@ function createView(view: View, session: Session, inspector: Inspector): HTMLDet
   );
   const details = element("details", { id: `view-${view.id}`, class: "view" }, summary, root);
 
-  let mounted: Promise<void> | null = null;
-  async function mount(): Promise<void> {
-    try {
-      const module = await view.load();
-      root.replaceChildren();
-      module.mount(new Panel(root, session, inspector));
-    } catch (error) {
-      mounted = null;
-      const advice = "This view could not be loaded. Check the connection, then reload the page.";
-      const message = `${advice} (${messageOf(error)})`;
-      root.replaceChildren(element("p", { class: "error", role: "alert" }, message));
-    }
-  }
-  function open(): Promise<void> {
+  const panel = new Panel(root, session, inspector);
+  let mounted: Promise<boolean> | null = null;
+  async function open(): Promise<void> {
     details.open = true;
-    mounted ??= mount();
-    return mounted;
+    mounted ??= panel.load(view.load);
+    if (!(await mounted)) mounted = null;
   }
 
   details.addEventListener("toggle", () => details.open && open());

@@ -63,6 +63,8 @@ export class LiveFigure {
 
   private async update(): Promise<void> {
     if (!this.release || !this.stale || this.drawing || this.rest !== undefined) return;
+    // New data may have hidden the figure, which its observer reports only with the next frame.
+    if (this.figure.closest("[hidden]")) return;
     [this.stale, this.urgent, this.drawing] = [false, false, true];
     const started = performance.now();
     await this.drawOrReport();
@@ -94,7 +96,7 @@ export class LiveFigure {
 function watchSight(figure: HTMLElement, onChange: (inSight: boolean) => void): void {
   const details = figure.closest("details");
   let onScreen = false;
-  const report = () => onChange(onScreen && details?.open === true && !document.hidden);
+  const report = () => onChange(onScreen && details?.open !== false && !document.hidden);
   new IntersectionObserver((entries) => {
     onScreen = entries.at(-1)?.isIntersecting ?? false;
     report();

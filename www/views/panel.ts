@@ -1,17 +1,20 @@
 /** What a view is given, and the one way in which it follows the running model. */
 
-import type { Checkpoint } from "../../lib/types.ts";
-import type { TrainingData } from "../run/messages.ts";
+import { messageOf } from "../../lib/format.ts";
+import type { DrawnCheckpoint, TrainingData } from "../run/messages.ts";
 import type { Session } from "../run/session.ts";
 import { element } from "../shared/dom.ts";
+import { nounsOf, traitsOf } from "./data-traits.ts";
 import type { Inspect, Inspector } from "./inspector/client.ts";
 import { LiveFigure } from "./live-figure.ts";
 
 /** The shown checkpoint, and the means to compute more about it off the page's thread. */
-export interface FigureContext extends Checkpoint {
+export interface FigureContext extends DrawnCheckpoint {
   data: TrainingData;
   inspect: Inspect;
 }
+
+export type LoadView = () => Promise<{ mount(panel: Panel): void }>;
 
 export class Panel {
   private readonly noData = element(
@@ -24,7 +27,24 @@ export class Panel {
     readonly root: HTMLElement,
     readonly session: Session,
     private readonly inspector: Inspector,
-  ) {}
+  ) {
+    session.on("data", () => this.fitProse());
+  }
+
+  /** Downloads a view and mounts it. If that fails, it says so in the view's place and gives false. */
+  async load(view: LoadView): Promise<boolean> {
+    try {
+      const module = await view();
+      this.root.replaceChildren();
+      module.mount(this);
+      return true;
+    } catch (error) {
+      const advice = "This view could not be loaded. Check the connection, then reload the page.";
+      const message = `${advice} (${messageOf(error)})`;
+      this.root.replaceChildren(element("p", { class: "error", role: "alert" }, message));
+      return false;
+    }
+  }
 
   /** Null until the first run has loaded. */
   get context(): FigureContext | null {
@@ -36,6 +56,20 @@ export class Panel {
   /** Fills the view with prose that was bundled with the page. Never pass it a user's text. */
   setProse(html: string): void {
     this.root.innerHTML = html;
+    this.fitProse();
+  }
+
+  /** Shows each `[data-for]` only if all its traits hold, and names the examples in `[data-noun]`. */
+  private fitProse(): void {
+    const { data } = this.session;
+    const traits = data ? traitsOf(data) : [];
+    for (const part of this.root.querySelectorAll<HTMLElement>("[data-for]")) {
+      part.hidden = !part.dataset.for?.split(" ").every((trait) => traits.includes(trait));
+    }
+    if (!data) return;
+    for (const [name, noun] of Object.entries(nounsOf(data))) {
+      for (const gap of this.root.querySelectorAll(`[data-noun="${name}"]`)) gap.textContent = noun;
+    }
   }
 
   /** The element of the prose that has `data-part="{name}"`. */

@@ -1,13 +1,13 @@
 /** The views, in the order of the page. A view's code is downloaded when it is first opened. */
 
-import type { Panel } from "./panel.ts";
+import type { LoadView } from "./panel.ts";
 
 export interface View {
   /** Its element is `#view-{id}`. */
   id: string;
   title: string;
   summary: string;
-  load(): Promise<{ mount(panel: Panel): void }>;
+  load: LoadView;
 }
 
 export const VIEWS: readonly View[] = [

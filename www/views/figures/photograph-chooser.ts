@@ -1,13 +1,10 @@
-/** A menu of the source's photographs, hidden when it has none. */
+/** A menu of the source's photographs. */
 
 import type { TrainingData } from "../../run/messages.ts";
 import { element } from "../../shared/dom.ts";
 import type { FigureContext, Panel } from "../panel.ts";
 
-/**
- * As `Panel.live`, for a figure that holds the menu in its `[data-part="photographs"]`. Its parts
- * marked `data-for="images"` or `data-for="examples"` show for that kind of source only.
- */
+/** As `Panel.live`, for a figure that holds the menu in its `[data-part="photographs"]`. */
 export function liveWithPhotograph(
   panel: Panel,
   figure: HTMLElement,
@@ -23,9 +20,6 @@ export function liveWithPhotograph(
       const chosen = menu.value;
       menu.replaceChildren(...names.map((name) => element("option", {}, name)));
       menu.selectedIndex = Math.max(0, names.indexOf(chosen));
-      for (const part of figure.querySelectorAll<HTMLElement>("[data-for]")) {
-        part.hidden = part.dataset.for !== context.data.kind;
-      }
       listed = context.data;
     }
     await draw(context, menu.selectedIndex);

@@ -53,3 +53,8 @@ export function signed(value: number, digits = 3): string {
   const text = small ? value.toExponential(digits - 1) : formatNumber(value, digits);
   return text.replace(/^-/, "−");
 }
+
+/** Two decimals, unless a dictionary's scale makes them too many or too few. */
+export function formatActivation(value: number): string {
+  return value >= 0.01 && value < 10 ? value.toFixed(2) : formatNumber(value, value < 10 ? 1 : 3);
+}

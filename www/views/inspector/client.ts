@@ -73,7 +73,8 @@ export class Inspector {
       this.worker = startInspector(data, "inspector");
       this.sent = null;
     }
-    const news = checkpoint === this.sent ? null : checkpoint;
+    const { model, units, point } = checkpoint;
+    const news = checkpoint === this.sent ? null : { model, units, point };
     this.sent = checkpoint;
     const release = this.hold();
     try {

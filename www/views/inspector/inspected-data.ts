@@ -1,15 +1,19 @@
 /** The data that the inspector looks at, and what it keeps of it between queries. */
 
 import { deviation, extent, mean } from "d3-array";
-import { prepare } from "../../../lib/prepare.ts";
+import { applyPreparation, prepare } from "../../../lib/prepare.ts";
+import { loadWords } from "../../../lib/presets.ts";
 import type { Checkpoint, Dataset, Examples, Settings, Source } from "../../../lib/types.ts";
 import type { Engine } from "../../../lib/wasm.ts";
+import type { Subject } from "../data-traits.ts";
 import { cutPhotograph, type PatchGrid } from "./photograph.ts";
 
 /** What every query is given: a checkpoint, with its data. */
 export interface QueryContext extends Checkpoint {
   data: InspectedData;
   engine: Engine;
+  /** Aborts when the page asks about another checkpoint. */
+  outdated?: AbortSignal;
 }
 
 export type Range = readonly [low: number, high: number];
@@ -21,6 +25,8 @@ export class InspectedData {
   /** The values that are drawn black and white in an example. */
   readonly range: Range;
   private unseen: Promise<Examples> | null = null;
+  private sourceNames: string[] | null = null;
+  private prepared: Examples | null = null;
   /** The latest photograph that was cut in each way. */
   private readonly grids = new Map<boolean, { index: number; grid: Promise<PatchGrid> }>();
 
@@ -28,8 +34,27 @@ export class InspectedData {
     readonly source: Source,
     readonly settings: Settings,
     readonly dataset: Dataset,
+    readonly subject: Subject = "tiles",
   ) {
     this.range = usualRange(dataset.values);
+  }
+
+  /** One for each example of the source, or null if they have none. */
+  async names(): Promise<string[] | null> {
+    if (this.subject === "words") this.sourceNames ??= await loadWords();
+    return this.sourceNames;
+  }
+
+  /** Every ready-made example of the source, trained on or not, as the model takes it. */
+  async everyExample(): Promise<Examples> {
+    const { source, dataset } = this;
+    if (source.kind === "images" || (!dataset.picked && dataset.count === source.count)) {
+      return dataset;
+    }
+    this.prepared ??= dataset.verbatim
+      ? source
+      : await applyPreparation(source, dataset.preparation);
+    return this.prepared;
   }
 
   /** Examples that training did not draw. There may be none. */

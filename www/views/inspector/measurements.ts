@@ -16,10 +16,16 @@ export function squaredDistance(first: Vector, second: Vector): number {
   return total;
 }
 
-/** The mean of ‖a3 − x‖² for a model that ignores its input and answers with the mean example. */
-export function spreadAboutMean({ visible, count, values }: Examples): number {
+export function meanExample({ visible, count, values }: Examples): Float64Array {
   const centre = new Float64Array(visible);
   for (let at = 0; at < values.length; at++) centre[at % visible] += values[at] / count;
+  return centre;
+}
+
+/** The mean of ‖a3 − x‖² for a model that ignores its input and answers with the mean example. */
+export function spreadAboutMean(examples: Examples): number {
+  const { visible, count, values } = examples;
+  const centre = meanExample(examples);
   let total = 0;
   for (let at = 0; at < values.length; at++) total += (values[at] - centre[at % visible]) ** 2;
   return total / count;
@@ -32,7 +38,12 @@ export function outerProduct(perUnit: Float64Array, pattern: Float64Array): Floa
   return product.map((_, at) => perUnit[Math.floor(at / length)] * pattern[at % length]);
 }
 
-/** One unit as a model of its own. */
+/** Top-k and L1 are dictionaries: most of their activations are exactly 0, and none has a bound. */
+export function isDictionary({ sparsity = "kl" }: Model): boolean {
+  return sparsity !== "kl";
+}
+
+/** One unit as a model of its own. Under top-k it then has no rivals: see `activationsOf`. */
 export function unitAlone({ model, engine }: QueryContext, unit: number): Model {
   return engine.keepUnits(model, Uint32Array.of(unit));
 }
@@ -47,6 +58,7 @@ export function histogram(values: Vector, low: number, high: number, bins: numbe
 
 /** The indices of the `count` largest values, largest first. */
 export function largest(values: Vector, count: number): number[] {
+  if (count === 0) return [];
   const threshold = values.slice().sort().at(-count) ?? -Infinity;
   return range(values.length)
     .filter((index) => values[index] >= threshold)
@@ -61,17 +73,15 @@ const ACTIVE_SHARE = 0.8;
 export function decompose({ model, engine }: QueryContext, example: Examples, kept: number | null) {
   const a2 = engine.encode(model, example).values;
   const order = largest(a2, model.hidden);
+  const active = isDictionary(model) ? order.filter((unit) => a2[unit] > 0) : order;
   const wanted = ACTIVE_SHARE * sum(a2);
   let held = 0;
-  const enough = order.findIndex((unit) => {
+  const enough = active.findIndex((unit) => {
     held += a2[unit];
     return held >= wanted;
   });
-  const units = order.slice(0, kept ?? enough + 1);
-  return {
-    a2,
-    units,
-    a3: engine.reconstruct(model, example).values,
-    partial: engine.reconstruct(engine.keepUnits(model, Uint32Array.from(units)), example).values,
-  };
+  const units = active.slice(0, kept ?? enough + 1);
+  const a3 = engine.reconstruct(model, example).values;
+  const alone = units.length > 0 ? engine.keepUnits(model, Uint32Array.from(units)) : model;
+  return { a2, active, units, a3, partial: engine.reconstruct(alone, example).values };
 }

@@ -2,6 +2,7 @@
 
 import { maxIndex, range, variance } from "d3-array";
 import { sliceExamples } from "../../../lib/model.ts";
+import type { Naming } from "../figures/example-names.ts";
 import type { QueryContext } from "./inspected-data.ts";
 import { type Mosaic, mosaic } from "./mosaics.ts";
 
@@ -32,6 +33,11 @@ export function filters({ model, units, data, engine }: QueryContext): Mosaic {
   return mosaic(engine.filterWeights(model, preparation), model.visible, tile, {
     flat: units.collapsed,
   });
+}
+
+/** What `namesOf` needs to name the training examples. */
+export async function naming({ data }: QueryContext): Promise<Naming> {
+  return { names: await data.names(), picked: data.dataset.picked };
 }
 
 export function photographNames({ data: { source } }: QueryContext): string[] {

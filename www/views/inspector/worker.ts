@@ -5,6 +5,7 @@ import type { Checkpoint, Settings } from "../../../lib/types.ts";
 import { loadEngine } from "../../../lib/wasm.ts";
 import { serve } from "../../../lib/worker/server.ts";
 import { type DataRequest, loadDataset, loadSource } from "../../shared/load-data.ts";
+import { subjectOf } from "../data-traits.ts";
 import { type OnProgress, sideRun } from "../side-runs/side-run.ts";
 import { InspectedData, type QueryContext } from "./inspected-data.ts";
 import { type Queries, queries } from "./queries.ts";
@@ -12,13 +13,14 @@ import { type Queries, queries } from "./queries.ts";
 let request: DataRequest;
 let loaded: Promise<InspectedData> | null = null;
 let checkpoint: Checkpoint;
+let outdated = new AbortController();
 
 function load(): Promise<InspectedData> {
   loaded ??= loadSource(request.source)
-    .then(
-      async (source) =>
-        new InspectedData(source, request.settings, await loadDataset(request, source)),
-    )
+    .then(async (source) => {
+      const dataset = await loadDataset(request, source);
+      return new InspectedData(source, request.settings, dataset, subjectOf(request));
+    })
     .catch((error) => {
       loaded = null;
       throw error;
@@ -34,9 +36,13 @@ const api = {
 
   /** `news` is null while the checkpoint is that of the last query. */
   async ask(news: Checkpoint | null, name: keyof Queries, input: unknown[]): Promise<unknown> {
-    checkpoint = news ?? checkpoint;
+    if (news) {
+      outdated.abort();
+      [checkpoint, outdated] = [news, new AbortController()];
+    }
     // Spread before the wait, during which a later query may bring another checkpoint.
-    const context = { ...checkpoint, data: await load(), engine: await loadEngine() };
+    const present = { ...checkpoint, outdated: outdated.signal };
+    const context = { ...present, data: await load(), engine: await loadEngine() };
     return (queries[name] as (context: QueryContext, ...input: unknown[]) => unknown)(
       context,
       ...input,

@@ -1,19 +1,27 @@
 /** Reconstruction: of a patch, a whole picture, unseen patches and a drawing. */
 
+import { extent } from "d3-array";
 import { formatCount, formatCountOf, formatNumber } from "../../../lib/format.ts";
 import { settingNamed } from "../../../lib/settings.ts";
 import type { TrainingData } from "../../run/messages.ts";
 import { element, setText } from "../../shared/dom.ts";
+import { subjectOf } from "../data-traits.ts";
 import { ExampleChooser } from "../figures/example-chooser.ts";
+import { namesOf } from "../figures/example-names.ts";
+import { namingOf } from "../figures/once-per-data.ts";
 import { liveWithPhotograph } from "../figures/photograph-chooser.ts";
-import { fillMosaics, fillValues, paintInto } from "../figures/slots.ts";
-import type { Panel } from "../panel.ts";
+import { createPlot, type Drawing, type Point } from "../figures/plot.ts";
+import { fillMosaics, fillValues, formatActivation, paintInto } from "../figures/slots.ts";
+import type { FigureContext, Panel } from "../panel.ts";
 import { Pad } from "./pad.ts";
 import prose from "./prose.html?typeset";
 import type { drawingRecipe } from "./queries.ts";
+import "../formulas.css";
 import "./reconstruction.css";
 
 type Recipe = Awaited<ReturnType<typeof drawingRecipe>>;
+
+const NAMES_SHOWN = 6;
 
 export function mount(panel: Panel): void {
   panel.setProse(prose);
@@ -30,13 +38,18 @@ function mountPatch(panel: Panel): void {
   let chosen: { index: number; kept: number } | null = null;
   let shownIndex = 0;
 
-  const refresh = new ExampleChooser(panel).live(figure, async ({ model, inspect }, index) => {
+  const plot = createPlot(panel.part("values"));
+
+  const refresh = new ExampleChooser(panel).live(figure, async (context, index) => {
     if (chosen?.index !== index) chosen = null;
-    const recipe = await inspect("exampleRecipe", index, chosen?.kept ?? null);
+    const recipe = await context.inspect("exampleRecipe", index, chosen?.kept ?? null);
+    const hasTiles = subjectOf(context.data) === "tiles";
+    const names = hasTiles ? undefined : await strongestNames(context, recipe);
     shownIndex = index;
-    slider.max = String(model.hidden);
+    slider.max = String(Math.max(1, recipe.active));
     if (!chosen) slider.value = String(recipe.kept);
-    showRecipe(figure, recipe);
+    showRecipe(figure, recipe, names);
+    if (!hasTiles) plot(valuesDrawing(recipe.values));
     fillValues(figure, {
       kept: formatCountOf(recipe.kept, "unit"),
       error: formatNumber(recipe.error),
@@ -49,16 +62,42 @@ function mountPatch(panel: Panel): void {
   });
 }
 
-function showRecipe(figure: HTMLElement, recipe: Recipe): void {
+/** What stands for each of a recipe's units where a tile cannot. */
+async function strongestNames(context: FigureContext, { ingredients }: Recipe): Promise<string[]> {
+  const nameOf = namesOf(await namingOf(context));
+  const names = ingredients.map(async ({ unit }) => {
+    const { strongest } = await context.inspect("unitActivity", unit, true);
+    return strongest
+      .slice(0, NAMES_SHOWN)
+      .map(({ index }) => nameOf(index))
+      .join(", ");
+  });
+  return Promise.all(names);
+}
+
+function valuesDrawing({ x, partial }: Record<"x" | "partial", Float32Array>): Drawing {
+  const [from = 0, to = 1] = extent([...x, ...partial]);
+  const pointsOf = (values: Float32Array) =>
+    Array.from(values, (value, at): Point => [at + 1, value]);
+  return {
+    x: { label: "place in the vector", from: 1, to: x.length },
+    y: { label: "value", from, to },
+    marks: [
+      { kind: "dots", points: pointsOf(x) },
+      { kind: "line", points: pointsOf(partial), class: "reconstruction" },
+    ],
+    description: `The example's ${x.length} values as dots, and their reconstruction as a line.`,
+  };
+}
+
+/** Each unit is shown by its entry in `names`, or else by its tile. */
+function showRecipe(figure: HTMLElement, recipe: Recipe, names?: string[]): void {
   fillMosaics(figure, recipe.mosaics);
-  const items = recipe.ingredients.map(({ unit, activation, mosaic }) => {
-    const item = element(
-      "li",
-      {},
-      element("b", {}, `× ${activation.toFixed(2)}`),
-      `unit ${unit + 1}`,
-    );
-    paintInto(item, mosaic.raster, `What unit ${unit + 1} paints`);
+  const items = recipe.ingredients.map(({ unit, activation, mosaic }, place) => {
+    const strength = element("b", {}, `× ${formatActivation(activation)}`);
+    const item = element("li", {}, strength, `unit ${unit + 1}`);
+    if (names) item.append(element("span", {}, names[place]));
+    else paintInto(item, mosaic.raster, `What unit ${unit + 1} paints`);
     return item;
   });
   const unshown = recipe.kept - items.length;

@@ -7,6 +7,7 @@ import { paperShade, prepareDrawing } from "../inspector/drawing.ts";
 import { type QueryContext, usualRange } from "../inspector/inspected-data.ts";
 import {
   decompose,
+  isDictionary,
   largest,
   spreadAboutMean,
   squaredDistance,
@@ -15,7 +16,7 @@ import {
 import { mosaic, pictureMosaic, unitMosaic } from "../inspector/mosaics.ts";
 
 const MOST_INGREDIENTS_SHOWN = 10;
-/** A smaller rise of an activation would not show in its two decimals. */
+/** As a share of a full activation. A smaller rise would not show in two digits. */
 const LEAST_ANSWER = 0.01;
 /** The examples that stand in for a photograph where there is none. */
 const SHEET = 100;
@@ -23,10 +24,12 @@ const SHEET = 100;
 /** A training example as the sum of its `kept` most active units; null leaves the number open. */
 export function exampleRecipe(context: QueryContext, index: number, kept: number | null) {
   const x = sliceExamples(context.data.dataset, index);
-  const { a2, a3, partial, units } = decompose(context, x, kept);
+  const { a2, a3, partial, units, active } = decompose(context, x, kept);
   const { mosaics, ...rest } = recipe(context, x, a2, a3, units);
   return {
     ...rest,
+    active: active.length,
+    values: { x: x.values.slice(), partial },
     partialError: squaredDistance(partial, x.values),
     mosaics: { ...mosaics, partial: asExample(context, partial) },
   };
@@ -38,12 +41,18 @@ export async function drawingRecipe(context: QueryContext, shades: Float32Array)
   const x = await prepareDrawing(data, shades);
   const blank = await prepareDrawing(data, new Float32Array(shades.length).fill(paper(context)));
   const [a2, resting] = [x, blank].map((drawing) => engine.encode(model, drawing).values);
-  const units = largest(a2, model.hidden).filter((unit) => a2[unit] > resting[unit] + LEAST_ANSWER);
+  const least = LEAST_ANSWER * fullActivation(context, a2);
+  const units = largest(a2, model.hidden).filter((unit) => a2[unit] > resting[unit] + least);
   return recipe(context, x, a2, engine.reconstruct(model, x).values, units);
 }
 
 export function paper({ data }: QueryContext): number {
   return paperShade(data.source);
+}
+
+/** A sigmoid ends at 1. A dictionary's activations have the data's scale, so the largest stands in. */
+function fullActivation({ model }: QueryContext, a2: Float32Array): number {
+  return isDictionary(model) ? (max(a2) ?? 0) || 1 : 1;
 }
 
 function asExample({ data }: QueryContext, values: Float32Array) {
@@ -64,7 +73,7 @@ function recipe(
     error: squaredDistance(a3, x.values),
     mosaics: {
       x: asExample(context, x.values),
-      a2: unitMosaic(a2, [0, Math.max(max(a2) ?? 0, 0.5)]),
+      a2: unitMosaic(a2, [0, Math.max(max(a2) ?? 0, fullActivation(context, a2) / 2)]),
       a3: asExample(context, a3),
     },
     ingredients: active.slice(0, MOST_INGREDIENTS_SHOWN).map((unit) => {

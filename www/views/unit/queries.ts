@@ -3,12 +3,15 @@
 import { max } from "d3-array";
 import { sliceExamples } from "../../../lib/model.ts";
 import { type Raster, tileLayout } from "../../../lib/tiles.ts";
+import { activationsOf, quickSample } from "../inspector/activations.ts";
 import type { QueryContext } from "../inspector/inspected-data.ts";
-import { histogram, largest, unitAlone } from "../inspector/measurements.ts";
+import { histogram, isDictionary, largest, unitAlone } from "../inspector/measurements.ts";
 import { mosaic, pictureMosaic } from "../inspector/mosaics.ts";
+import { STRONGEST } from "../unit-list/table.ts";
 
 const ACTIVATION_BINS = 40;
-const FAVOURITES = 16;
+/** A dictionary's unit may be on for only a few dozen examples. */
+const SPARSE_BINS = 20;
 /** The examples that stand in for a photograph where there is none. */
 const SHEET = 144;
 const GLOW = [255, 200, 0];
@@ -16,7 +19,29 @@ const GLOW = [255, 200, 0];
 const GLOW_GAIN = 2;
 const BACKDROP_BRIGHTNESS = 0.7;
 
-export function unitPortrait(context: QueryContext, unit: number) {
+/**
+ * How a unit answers the training examples. If `quick`, a large top-k model is run on the first of
+ * them only, since it needs all its units for that.
+ */
+export function unitActivity(context: QueryContext, unit: number, quick = false) {
+  const { model, data } = context;
+  const examples = quick && model.sparsity === "topk" ? quickSample(context) : data.dataset;
+  const activations = activationsOf(context, unit, examples);
+  // A dictionary's zeros would dwarf all else, so they are counted apart.
+  const shown = isDictionary(model) ? activations.filter((value) => value > 0) : activations;
+  const reach = isDictionary(model) ? (max(shown) ?? 1) : 1;
+  const order = largest(activations, Math.min(STRONGEST, shown.length));
+  return {
+    count: examples.count,
+    on: isDictionary(model) ? shown.length : shown.filter((value) => value > 0.5).length,
+    zeros: isDictionary(model) ? examples.count - shown.length : null,
+    reach,
+    counts: histogram(shown, 0, reach, isDictionary(model) ? SPARSE_BINS : ACTIVATION_BINS),
+    strongest: order.map((index) => ({ index, activation: activations[index] })),
+  };
+}
+
+export function unitPortrait(context: QueryContext, unit: number, quick = false) {
   const { units, data, engine } = context;
   const { dataset, range } = data;
   const { visible, tile, preparation } = dataset;
@@ -24,31 +49,29 @@ export function unitPortrait(context: QueryContext, unit: number) {
   const { W2, b1 } = engine.blocksByUnit(alone);
   const flat = [units.collapsed[unit]];
 
-  const activations = engine.encode(alone, dataset).values;
-  const order = largest(activations, FAVOURITES);
-  const favourites = new Float32Array(order.length * visible);
-  for (const [place, index] of order.entries()) {
+  const activity = unitActivity(context, unit, quick);
+  const favourites = new Float32Array(activity.strongest.length * visible);
+  for (const [place, { index }] of activity.strongest.entries()) {
     favourites.set(sliceExamples(dataset, index).values, place * visible);
   }
   return {
+    ...activity,
     bias: b1[0],
-    counts: histogram(activations, 0, 1, ACTIVATION_BINS),
-    strongest: order.map((index) => ({ index, activation: activations[index] })),
     mosaics: {
       encoder: mosaic(engine.filterWeights(alone, preparation), visible, tile, { flat }),
       decoder: mosaic(W2, visible, tile, { flat }),
-      favourites: mosaic(favourites, visible, tile, { range, columns: FAVOURITES / 2 }),
+      favourites: mosaic(favourites, visible, tile, { range, columns: STRONGEST / 2 }),
     },
   };
 }
 
 /** A photograph, or else a sheet of examples, that glows where the unit fires. */
 export async function firing(context: QueryContext, unit: number, photograph: number) {
-  const { units, data, engine } = context;
+  const { units, data } = context;
   const { dataset, range } = data;
   const grid = await data.photograph(photograph, true);
   const examples = grid?.patches ?? sliceExamples(dataset, 0, SHEET);
-  const activations = engine.encode(unitAlone(context, unit), examples).values;
+  const activations = activationsOf(context, unit, examples);
   const peak = max(activations) ?? 0;
   // A collapsed unit is at its peak everywhere, and fires nowhere.
   const glow = activations.map((value) => (units.collapsed[unit] ? 0 : value / peak));

@@ -1,0 +1,34 @@
+/** What a run is about, as far as that decides how its units and examples are shown. */
+
+import type { TrainingData } from "../run/messages.ts";
+
+/** Beyond this, a mosaic's tiles are too small to see or to pick. */
+const MOST_TILES = 1024;
+
+/** The values of the words and of the planted set are no pixels, so their tiles would say nothing. */
+export type Subject = "words" | "planted" | "tiles";
+
+export function subjectOf({ source }: Pick<TrainingData, "source">): Subject {
+  const preset = source.origin === "preset" ? source.preset : null;
+  return preset === "words" || preset === "planted" ? preset : "tiles";
+}
+
+export function fitsMosaic(data: TrainingData): boolean {
+  return subjectOf(data) === "tiles" && data.settings.hidden <= MOST_TILES;
+}
+
+/** What one example is called, and what several are. */
+export function nounsOf(data: TrainingData): { example: string; examples: string } {
+  if (data.kind === "images") return { example: "patch", examples: "patches" };
+  const example = subjectOf(data) === "words" ? "word" : "example";
+  return { example, examples: `${example}s` };
+}
+
+/** The words that `data-for` may hold in a view's prose, and that are true of this run. */
+export function traitsOf(data: TrainingData): string[] {
+  const [subject, { sparsity }] = [subjectOf(data), data.settings];
+  const traits: string[] = [data.kind, subject, sparsity];
+  if (subject !== "tiles") traits.push("vectors");
+  if (sparsity !== "kl") traits.push("dictionary");
+  return traits;
+}
