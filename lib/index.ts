@@ -4,7 +4,7 @@ export type { CheckReport } from "./check.ts";
 export { checkWorkspace, testProblem } from "./check.ts";
 export { readFiles, runFromTheta } from "./files/read.ts";
 export type * from "./files/types.ts";
-export { writeMatrix, writePng, writeRun } from "./files/write.ts";
+export { writeMatrix, writePng, writeRun, writeSae, writeSaeZip } from "./files/write.ts";
 export { historyCsv } from "./history.ts";
 export type { Found, MeasureOptions, Measures } from "./measures.ts";
 export { findDirections, heldOutUnexplained, measures, nearestWithout } from "./measures.ts";

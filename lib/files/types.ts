@@ -12,6 +12,9 @@ export type {
   Decision,
   ModelFormat,
   Reading,
+  SaeFile,
+  SaeFolder,
+  SaeZip,
 } from "../wasm/files.js";
 
 /** A file that is read only when its turn comes, so that many large ones are never held at once. */

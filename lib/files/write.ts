@@ -1,14 +1,26 @@
-/** Files out: a saved run, the training matrix and pictures. */
+/** Files out: a saved run, its export, the training matrix and pictures. */
 
 import type { Examples, SavedRun } from "../types.ts";
 import { loadFiles } from "../wasm.ts";
 import { withFiles } from "./module.ts";
-import type { ModelFormat, Rgba } from "./types.ts";
+import type { ModelFormat, Rgba, SaeFolder, SaeZip } from "./types.ts";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
 export function writeRun(run: SavedRun, format: ModelFormat): Promise<Bytes> {
   return withFiles("The model could not be saved", (files) => files.writeRun(run, format) as Bytes);
+}
+
+const NOT_EXPORTED = "The model could not be exported";
+
+/** The files of the folder that SAELens and sparsify load. It throws for a KL model. */
+export function writeSae(run: SavedRun): Promise<SaeFolder> {
+  return withFiles(NOT_EXPORTED, (files) => files.writeSae(run));
+}
+
+/** That folder as one zip archive. */
+export function writeSaeZip(run: SavedRun): Promise<SaeZip> {
+  return withFiles(NOT_EXPORTED, (files) => files.writeSaeZip(run));
 }
 
 /** Throws unless `writeMatrix` takes these examples, which it does if they can be read again. */

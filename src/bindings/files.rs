@@ -14,7 +14,7 @@ use crate::formats::{self, Contents, Raster, npy, picture};
 use crate::intake::{
     self, BareTheta, Choices, DataReading, Decision, FileContents, Hints, Reading,
 };
-use crate::run::{FORMAT_VERSION, HISTORY_COLUMNS, ModelFormat};
+use crate::run::{FORMAT_VERSION, HISTORY_COLUMNS, ModelFormat, SAE_FILES, SaeFolder, SaeZip};
 use crate::settings::{self, Setting};
 use crate::{Examples, PresetName, SavedRun, Settings};
 
@@ -29,6 +29,7 @@ pub struct Tables {
     #[tsify(type = "(keyof HistoryPoint)[]")]
     history_columns: Vec<&'static str>,
     format_version: u32,
+    sae_files: Vec<&'static str>,
     max_file_bytes: usize,
     max_pixels: usize,
     shorter_side: usize,
@@ -42,6 +43,7 @@ pub fn tables() -> Result<Ts<Tables>> {
         decisions: Decision::table(),
         history_columns: HISTORY_COLUMNS.split(',').collect(),
         format_version: FORMAT_VERSION,
+        sae_files: SAE_FILES.into(),
         max_file_bytes: MAX_FILE_BYTES,
         max_pixels: MAX_PIXELS,
         shorter_side: intake::SHORTER_SIDE,
@@ -161,6 +163,18 @@ pub fn run_from_theta(
 pub fn write_run(run: Ts<SavedRun>, format: Ts<ModelFormat>) -> Result<Vec<u8>> {
     let format = from_js(format).map_err(|_| JsError::new("the format must be npz or mat"))?;
     Ok(from_js(run)?.to_bytes(format)?)
+}
+
+#[wasm_bindgen(js_name = writeSae)]
+pub fn write_sae(run: Ts<SavedRun>) -> Result<Ts<SaeFolder>> {
+    let folder = from_js(run)?.to_sae()?;
+    to_js(&folder)
+}
+
+#[wasm_bindgen(js_name = writeSaeZip)]
+pub fn write_sae_zip(run: Ts<SavedRun>) -> Result<Ts<SaeZip>> {
+    let folder = from_js(run)?.to_sae()?;
+    to_js(&folder.into_zip())
 }
 
 #[wasm_bindgen(js_name = testProblem)]

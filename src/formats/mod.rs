@@ -17,9 +17,11 @@ mod octave;
 pub mod picture;
 mod raster;
 mod recognise;
+pub mod safetensors;
 mod stream;
 mod table;
 mod tiff;
+pub mod zip;
 
 use std::io::{self, Read};
 use std::path::Path;

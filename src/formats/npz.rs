@@ -1,12 +1,13 @@
 //! A zip archive of .npy files, as `numpy.savez` and `numpy.savez_compressed` write it.
 
-use std::io::{Read, Write};
+use std::io::Read;
 
 use flate2::bufread::DeflateDecoder;
-use rawzip::{CompressionMethod, ZipArchive, ZipArchiveWriter};
+use rawzip::{CompressionMethod, ZipArchive};
 
 use super::{
     Arrays, Error, Result, Text, Variable, array::room_for, budget::Budget, npy, stream::Stream,
+    zip,
 };
 
 pub(super) const MAGIC: &[u8] = b"PK\x03\x04";
@@ -57,23 +58,7 @@ pub fn write(variables: &[Variable], texts: &[Text]) -> Vec<u8> {
     let arrays = variables
         .iter()
         .map(|array| (&array.name, npy::write_variable(array)));
-    archive(texts.chain(arrays), room_for(variables)).expect("writing to memory cannot fail")
-}
-
-fn archive<'a>(
-    members: impl Iterator<Item = (&'a String, Vec<u8>)>,
-    room: usize,
-) -> std::result::Result<Vec<u8>, rawzip::Error> {
-    let mut bytes = Vec::with_capacity(room);
-    let mut archive = ZipArchiveWriter::new(&mut bytes);
-    for (name, member) in members {
-        let path = format!("{name}.npy");
-        let (mut entry, config) = archive.new_file(path.as_str()).start()?;
-        let mut writer = config.wrap(&mut entry);
-        writer.write_all(&member)?;
-        let (_, descriptor) = writer.finish()?;
-        entry.finish(descriptor)?;
-    }
-    archive.finish()?;
-    Ok(bytes)
+    let members = texts.chain(arrays);
+    let members = members.map(|(name, bytes)| (format!("{name}.npy"), bytes));
+    zip::write(members, room_for(variables))
 }

@@ -1,6 +1,8 @@
 //! A run as it is saved, in a model file or by a browser, and going on from it.
 
 #[cfg(feature = "files")]
+mod export;
+#[cfg(feature = "files")]
 mod file;
 mod pixel_order;
 mod resume;
@@ -8,6 +10,8 @@ mod resume;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+#[cfg(feature = "files")]
+pub use export::{SAE_FILES, SaeFile, SaeFolder, SaeZip};
 #[cfg(feature = "files")]
 pub use file::{HISTORY_COLUMNS, ModelFormat};
 pub use resume::{ResumeOptions, Resumed};
