@@ -1,14 +1,9 @@
-/** What is wrong with the filters, why, and the way back. tests/node/captions.test.ts takes each way. */
+/** What is wrong with a model, why, and the way back. tests/node/captions.test.ts takes each way. */
 
 import type { Appearance } from "./appearance.ts";
 import { clamp } from "./clamp.ts";
-import {
-  changesBetween,
-  listSettings,
-  penaltiesOf,
-  presetSettings,
-  settingNamed,
-} from "./settings.ts";
+import { explainsNothing } from "./measures.ts";
+import { changesBetween, listSettings, presetSettings, settingNamed } from "./settings.ts";
 import type { Checkpoint, HistoryPoint, Optimizer, Settings } from "./types.ts";
 
 /** The filters on show, and how they came about. */
@@ -29,8 +24,8 @@ export interface Remedy {
 }
 
 export interface Diagnosis {
-  /** `collapse` is of any number of units. */
-  seen: "speckle" | "blobs" | "collapse";
+  /** `collapse` is of any number of units, and `dead` of a dictionary's. `nothing` is what it explains. */
+  seen: "speckle" | "blobs" | "collapse" | "dead" | "dense" | "nothing";
   /** Null while more training may be all that they need. */
   remedy: Remedy | null;
 }
@@ -46,6 +41,15 @@ const STEPS_TO_FORM: Record<Optimizer, number> = {
 const WEAK_BETA = 1 / 4;
 const DENSE_RHO = 3;
 
+/** The same for a dictionary, whose steps are several mini-batches each. */
+const DICTIONARY_STEPS = 25;
+/** A few dead units are usual in a dictionary. This share of them is not. */
+const MANY_DEAD = 1 / 10;
+/** With this share of its units on for each example, a code is not sparse. */
+const DENSE_SHARE = 1 / 3;
+/** Among a handful of units, any code is dense. */
+const FEWEST_DENSE = 8;
+
 const OUT_OF_REACH: Remedy = {
   cause: "a sigmoid cannot output ZCA’s negative values",
   changes: { decoder: "linear" },
@@ -53,10 +57,15 @@ const OUT_OF_REACH: Remedy = {
 const OUTWEIGHED = "weight decay outweighs their use";
 
 export function diagnose(shown: Shown): Diagnosis | null {
-  const { appearance, units, settings } = shown;
-  const isFormless = appearance === "speckle" || appearance === "blobs";
-  if (!isFormless && !units.collapsed.includes(true)) return null;
-  const seen = isFormless ? appearance : "collapse";
+  return shown.settings.sparsity === "kl" ? diagnoseKl(shown) : diagnoseDictionary(shown);
+}
+
+function diagnoseKl(shown: Shown): Diagnosis | null {
+  const { units, settings } = shown;
+  const formless = formlessIn(shown);
+  const seen = formless ?? (units.collapsed.includes(true) ? "collapse" : nothingIn(shown));
+  if (!seen) return null;
+  const isFormless = formless !== null;
   if (settings.whitening === "zca" && settings.decoder === "sigmoid") {
     return { seen, remedy: hasHadTime(shown) ? OUT_OF_REACH : null };
   }
@@ -64,6 +73,31 @@ export function diagnose(shown: Shown): Diagnosis | null {
   const atOnce = !isFormless && isHarsh(settings);
   if (!atOnce && !hasHadTime(shown)) return { seen, remedy: null };
   return { seen, remedy: isFormless ? remedyForFormless(settings) : remedyForCollapse(settings) };
+}
+
+function diagnoseDictionary(shown: Shown): Diagnosis | null {
+  const { units, settings, active = 0 } = shown;
+  const dead = units.collapsed.filter(Boolean).length;
+  const isDense = active > Math.max(FEWEST_DENSE, DENSE_SHARE * settings.hidden);
+  const seen =
+    nothingIn(shown) ??
+    (dead > MANY_DEAD * settings.hidden ? "dead" : null) ??
+    formlessIn(shown) ??
+    (isDense ? "dense" : null);
+  if (!seen) return null;
+  if (!hasHadTime(shown)) return { seen, remedy: null };
+  const remedy = settings.sparsity === "topk" ? remedyForTopK : remedyForL1;
+  return { seen, remedy: remedy(seen, settings, dead) };
+}
+
+function formlessIn({ appearance }: Shown): "speckle" | "blobs" | null {
+  return appearance === "speckle" || appearance === "blobs" ? appearance : null;
+}
+
+/** Every run begins by explaining nothing, which is no fault. */
+function nothingIn(shown: Shown): "nothing" | null {
+  const { unexplained = 0 } = shown;
+  return explainsNothing({ unexplained }) && hasHadTime(shown) ? "nothing" : null;
 }
 
 export function describeRemedy({ cause, changes }: Remedy): string {
@@ -75,7 +109,8 @@ function hasHadTime({ point, settings, history, converged }: Shown): boolean {
   const isChange = ({ event, evaluations }: HistoryPoint) =>
     event !== "step" && evaluations <= point.evaluations;
   const since = history.findLast(isChange)?.iteration ?? 0;
-  return converged || point.iteration - since >= STEPS_TO_FORM[settings.optimizer];
+  const steps = settings.sparsity === "kl" ? STEPS_TO_FORM[settings.optimizer] : DICTIONARY_STEPS;
+  return converged || point.iteration - since >= steps;
 }
 
 /** Whether decay presses harder on a unit than in the experiment. That goes by λ/ρ as well as λ. */
@@ -105,13 +140,51 @@ function remedyForCollapse(settings: Settings): Remedy {
 
 /** To all three of the experiment's penalties: one alone may lead from speckle into collapse. */
 function goBack(settings: Settings, cause: string): Remedy {
-  const usual = { ...settings, ...penaltiesOf(presetSettings(settings.preset)) };
-  return { cause, changes: changesBetween(settings, usual) };
+  const { lambda, beta, rho } = presetSettings(settings.preset);
+  return towards(settings, cause, { lambda, beta, rho });
 }
 
 /** For other data, or another network, that the experiment's penalties do not suit. */
 function scaleDecay(settings: Settings, factor: number, cause: string): Remedy {
-  const { min, max } = settingNamed("lambda");
-  const lambda = clamp(Number((factor * settings.lambda).toPrecision(1)), min, max);
-  return { cause, changes: changesBetween(settings, { ...settings, lambda }) };
+  return towards(settings, cause, { lambda: scaled("lambda", settings.lambda, factor) });
+}
+
+function remedyForTopK(seen: Diagnosis["seen"], settings: Settings, dead: number): Remedy {
+  const { k, hidden, preset } = settings;
+  const usual = presetSettings(preset);
+  if (seen === "dead") return fewerUnits(settings, dead);
+  if (seen === "nothing") {
+    const more = { k: Math.max(k, usual.k), hidden: Math.max(hidden, usual.hidden) };
+    return towards(settings, "so few units cannot describe these examples", more);
+  }
+  const cause =
+    "k is so high that any mixture of units will do, and none needs a meaning of its own";
+  return towards(settings, cause, { k: k > usual.k ? usual.k : Math.ceil(k / 2) });
+}
+
+function remedyForL1(seen: Diagnosis["seen"], settings: Settings, dead: number): Remedy {
+  const { l1, preset } = settings;
+  const usual = presetSettings(preset).l1;
+  if (seen === "dead" && l1 <= usual) return fewerUnits(settings, dead);
+  if (seen === "dead" || seen === "nothing") {
+    const lower = l1 > usual ? usual : scaled("l1", l1, 1 / 2);
+    return towards(settings, "α is so high that being on does not pay", { l1: lower });
+  }
+  const higher = l1 < usual ? usual : scaled("l1", l1, 2);
+  return towards(settings, "α is too low to keep units quiet", { l1: higher });
+}
+
+function fewerUnits(settings: Settings, dead: number): Remedy {
+  const hidden = Math.max(1, settings.hidden - dead);
+  return towards(settings, "these examples have no use for so many", { hidden });
+}
+
+function towards(settings: Settings, cause: string, better: Partial<Settings>): Remedy {
+  return { cause, changes: changesBetween(settings, { ...settings, ...better }) };
+}
+
+/** A round number that the slider can show. */
+function scaled(name: "lambda" | "l1", value: number, factor: number): number {
+  const { min, max } = settingNamed(name);
+  return clamp(Number((factor * value).toPrecision(1)), min, max);
 }

@@ -17,6 +17,11 @@ export function formatCost(value: number, { estimate }: { estimate?: boolean } =
   return estimate ? `≈${value.toFixed(value < 10 ? 3 : 2)}` : value.toFixed(4);
 }
 
+/** 0.4603 → "46.0%" */
+export function formatShare(value: number): string {
+  return `${(100 * value).toFixed(value < 10 ? 1 : 0)}%`;
+}
+
 /** Mini-batches make parts of an evaluation: 3.46 → "3.5". */
 export function formatEvaluations(value: number): string {
   return Number.isInteger(value) ? String(value) : value.toFixed(1);

@@ -45,13 +45,22 @@ export async function heldOutUnexplained(
   model: Model,
   source: Source,
   settings: Settings,
-  { preparation, verbatim }: Pick<Dataset, "preparation" | "verbatim">,
+  data: Pick<Dataset, "preparation" | "verbatim">,
   { signal }: Pick<MeasureOptions, "signal"> = {},
 ): Promise<number | null> {
+  const examples = await heldOutExamples(source, settings, data);
+  return examples && (await measures(model, examples, { signal })).unexplained;
+}
+
+/** Those examples, for a caller that measures many models. */
+export async function heldOutExamples(
+  source: Source,
+  settings: Settings,
+  { preparation, verbatim }: Pick<Dataset, "preparation" | "verbatim">,
+): Promise<Examples | null> {
   // The share is of the examples' own spread, which takes two.
   if (source.kind === "examples" && source.count < settings.examples + 2) return null;
-  const how = { preparation, verbatim, heldOut: true, limit: MOST_HELD_OUT };
-  return (await measures(model, await prepare(source, settings, how), { signal })).unexplained;
+  return prepare(source, settings, { preparation, verbatim, heldOut: true, limit: MOST_HELD_OUT });
 }
 
 export function explainsNothing({ unexplained }: Pick<Measures, "unexplained">): boolean {

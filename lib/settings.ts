@@ -36,6 +36,15 @@ export function applies(name: SettingName, { sparsity }: Pick<Settings, "sparsit
   return (settingNamed(name).only ?? sparsity) === sparsity;
 }
 
+/** Those of `values` that bear on the model that `settings` name. */
+export function applicable(
+  values: Partial<Settings>,
+  settings: Pick<Settings, "sparsity">,
+): Partial<Settings> {
+  const kept = SETTINGS.filter(({ name }) => name in values && applies(name, settings));
+  return Object.fromEntries(kept.map(({ name }) => [name, values[name]]));
+}
+
 /** Those that every point of this model's curve has: λ, β and ρ, and a dictionary's own. */
 export function slidersOf(sparsity: Sparsity): (keyof Penalties)[] {
   const own = (["k", "l1"] as const).filter((name) => applies(name, { sparsity }));

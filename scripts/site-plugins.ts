@@ -61,7 +61,10 @@ export function serviceWorker(): Plugin {
       if (index?.type !== "asset") throw new Error("The site has no index.html.");
       const page = Buffer.from(index.source).toString();
       const files = Object.keys(assets).sort();
-      const onDemand = files.filter((path) => path.startsWith("assets/mnist-"));
+      const onDemand = {
+        "the digits": files.filter((path) => path.startsWith("assets/mnist-")),
+        "the words": files.filter((path) => /^assets\/(vectors-int8-|words-.*\.txt$)/.test(path)),
+      };
       const id = createHash("sha256").update(JSON.stringify({ page, files })).digest("hex");
       const release: Release = { id: id.slice(0, 16), page, files, onDemand };
 

@@ -1,7 +1,13 @@
 /** The settings as the fragment of an address: `#lambda=0.0001&beta=3&rho=0.01&seed=1`. */
 
 import { messageOf } from "../lib/format.ts";
-import { parseSetting, presetSettings, SETTINGS, type SettingName } from "../lib/settings.ts";
+import {
+  applies,
+  parseSetting,
+  presetSettings,
+  SETTINGS,
+  type SettingName,
+} from "../lib/settings.ts";
 import type { Settings } from "../lib/types.ts";
 import type { Pace } from "./run/pacer.ts";
 import { PACES } from "./run/pacer.ts";
@@ -20,7 +26,7 @@ export interface ParsedLink extends Link {
   problems: string[];
 }
 
-const ALWAYS_WRITTEN: SettingName[] = ["lambda", "beta", "rho", "seed"];
+const ALWAYS_WRITTEN: SettingName[] = ["lambda", "beta", "rho", "k", "l1", "seed"];
 const LONGEST_NAME = 40;
 
 /** `widest` is for the page's own address, which may describe a model from beyond the sliders. */
@@ -38,13 +44,20 @@ export function parseLink(fragment: string, widest = false): ParsedLink {
       link.problems.push(messageOf(error));
     }
   }
-  const settings = { ...presetSettings(given.preset ?? "natural"), ...given };
+  const defaults = presetSettings(given.preset ?? "natural");
+  const settings = { ...defaults, ...given };
+  for (const { name, only } of SETTINGS) {
+    if (applies(name, settings) || settings[name] === defaults[name]) continue;
+    link.problems.push(`The setting ${name} needs sparsity=${only}.`);
+    Object.assign(settings, { [name]: defaults[name] });
+  }
   return { ...link, settings, explicit: Object.keys(given).length > 0 };
 }
 
 export function formatLink({ settings, pace, embed }: Link): string {
   const defaults = { ...presetSettings(settings.preset), preset: "natural" };
   const parts = SETTINGS.map(({ name }) => name)
+    .filter((name) => applies(name, settings))
     .filter((name) => ALWAYS_WRITTEN.includes(name) || settings[name] !== defaults[name])
     .map((name) => `${name}=${settings[name]}`);
   if (pace) parts.push(`pace=${pace}`);

@@ -2,11 +2,14 @@
 
 import digitCredits from "../data/digits/CREDITS.md?url";
 import sceneCredits from "../data/scenes/CREDITS.md?url";
+import wordCredits from "../data/words/CREDITS.md?url";
 import { defaultPace, readAddress, syncAddress } from "./address-bar.ts";
+import { mountMeasures } from "./controls/measures.ts";
 import { mountProblems } from "./controls/problems.ts";
 import { mountReadouts } from "./controls/readouts.ts";
 import { mountSettings } from "./controls/settings.ts";
 import { mountTransport } from "./controls/transport.ts";
+import { mountAdvice } from "./figures/advice.ts";
 import { mountCurve } from "./figures/curve.ts";
 import { mountFilters } from "./figures/filters.ts";
 import { mountLegend } from "./figures/legend.ts";
@@ -36,7 +39,9 @@ const inspector = new Inspector(session);
 mountSettings(session);
 mountTransport(session);
 mountReadouts(session);
+mountMeasures(session);
 mountProblems(session);
+mountAdvice(session);
 mountFilters(session);
 mountUnitCard(session, inspector);
 const pin = mountPin(session);
@@ -68,4 +73,5 @@ if (link.embed) {
   mountViews(session, inspector);
   byId<HTMLAnchorElement>("scene-credits").href = sceneCredits;
   byId<HTMLAnchorElement>("digit-credits").href = digitCredits;
+  byId<HTMLAnchorElement>("word-credits").href = wordCredits;
 }

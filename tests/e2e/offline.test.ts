@@ -49,7 +49,7 @@ test("the default run trains on 1.3 MB, and nothing is downloaded twice", async 
   await expect.poll(() => page.textContent("#offline-summary")).toMatch(/works offline/);
   const large = site.served.filter(({ bytes }) => bytes > 50_000).map(({ path }) => path);
   expect(large).toEqual([...new Set(large)]);
-  expect(large.filter((path) => path.includes("mnist"))).toEqual([]);
+  expect(large.filter((path) => /mnist|vectors|words-.*txt/.test(path))).toEqual([]);
   expect(site.served.filter(({ status }) => status !== 200)).toEqual([]);
   expect(errors).toEqual([]);
 });
@@ -103,7 +103,7 @@ test("the page says what does not work offline yet, and a button stores it", asy
   const visit = await firstVisit();
   const { page, context } = visit;
   const summary = () => page.textContent("#offline-summary");
-  await expect.poll(summary).toMatch(/except for the digits/);
+  await expect.poll(summary).toMatch(/except for the digits and the words/);
   await goOffline(visit);
   await page.click("#keep-offline");
   await expect.poll(summary).toMatch(/download failed/);
@@ -112,6 +112,10 @@ test("the page says what does not work offline yet, and a button stores it", asy
   await page.click("#keep-offline");
   await expect.poll(summary).toBe("This page works offline.");
   await expectDigitsOffline(context);
+  const words = await browser.open("#preset=words&hidden=20&examples=500&pace=max", { context });
+  await converged(words.page);
+  await expect.poll(() => words.page.innerText("#card-words")).toMatch(/mouse/);
+  expect(await warnings(words.page)).toBe("");
 });
 
 test("the digits say so when they are missing offline, and are kept once used", async () => {
@@ -126,19 +130,20 @@ test("the digits say so when they are missing offline, and are kept once used", 
   await goOnline(visit);
   await page.click("#preset-digits");
   await expect.poll(() => page.textContent("#reading")).toMatch(/digits/);
-  await expect.poll(() => page.textContent("#offline-summary")).toBe("This page works offline.");
+  await expect.poll(() => page.textContent("#offline-summary")).toBe(WITHOUT_WORDS);
   await page.close();
   await expectDigitsOffline(context);
 });
 
 test("digits that a first visit links to are kept without a second download", async () => {
   const { page, context } = await firstVisit(DIGITS);
-  await expect.poll(() => page.textContent("#offline-summary")).toBe("This page works offline.");
+  await expect.poll(() => page.textContent("#offline-summary")).toBe(WITHOUT_WORDS);
   expect(browser.site.served.filter(({ path }) => path.includes("mnist"))).toHaveLength(1);
   await page.close();
   await expectDigitsOffline(context);
 });
 
+const WITHOUT_WORDS = "This page works offline, except for the words.";
 const DIGITS = "#preset=digits&examples=100&hidden=4&pace=max";
 
 async function expectDigitsOffline(context) {

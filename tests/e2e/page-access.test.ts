@@ -74,12 +74,12 @@ test("the Tab key reaches every control of the first screen", async () => {
   const { page } = await browser.open("#pace=max&examples=1000");
   await converged(page);
   const reached = [];
-  for (let presses = 0; presses < 22; presses++) {
+  for (let presses = 0; presses < 32; presses++) {
     await page.keyboard.press("Tab");
     reached.push(await page.evaluate(() => document.activeElement.id));
   }
   const controls = await page.$$eval(".stage :is(button, input, select, #filters, #curve)", (all) =>
-    all.filter((control) => !control.hidden).map(({ id }) => id),
+    all.filter((control) => control.checkVisibility()).map(({ id }) => id),
   );
   expect(reached).toEqual(expect.arrayContaining(controls));
   await page.press("#lambda-slider", "ArrowRight");

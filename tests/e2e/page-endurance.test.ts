@@ -22,9 +22,10 @@ function actionsOn(page, random) {
   // A message may lie over a button, and a real click would wait for it to go.
   const press = (selector) =>
     page.$$eval(selector, (all, at) => all[Math.floor(at * all.length)]?.click(), random());
+  const key = (selector, key) => page.dispatchEvent(selector, "keydown", { key });
   const slide = () =>
     page.$eval(
-      `#${pick(["lambda", "beta", "rho"])}-slider`,
+      `#${pick(["lambda", "beta", "rho", "k", "l1"])}-slider`,
       (slider, share) => {
         slider.valueAsNumber = Math.round(share * slider.max);
         slider.dispatchEvent(new Event("input"));
@@ -39,13 +40,15 @@ function actionsOn(page, random) {
     ]);
     return type(page, id, pick(values));
   };
-  const choose = (id, values) => () => page.selectOption(`#${id}`, pick(values));
+  // A model hides the menus that it has no use for.
+  const choose = (id, values) => () => page.selectOption(`#${id}`, pick(values), { force: true });
   return [
     [30, slide],
     [10, () => press("#play, #step, #restart, #new-seed, #pin")],
     [8, () => page.press("#curve", pick(["Home", "PageDown", "ArrowLeft", "ArrowRight", "End"]))],
-    [3, () => page.press("#filters", pick(["ArrowRight", "End", "Escape"]))],
+    [3, () => key("#filters", pick(["ArrowRight", "End", "Escape"]))],
     [4, resize],
+    [3, () => press("#models button")],
     [2, () => press("#presets button, #defaults")],
     [3, () => page.setInputFiles("#files", input(pick(GOOD)))],
     [2, () => page.setInputFiles("#files", input(pick(BAD)))],
@@ -69,10 +72,12 @@ async function expectConsistent(page) {
       const get = (id) => document.getElementById(id);
       get("latest").hidden || get("latest").click();
       if (get("play").textContent === "Pause") get("play").click();
-      const { dataset, ariaLabel } = get("filters");
-      const stale = ["lambda", "beta", "rho"].filter((name) => dataset[name] !== get(name).value);
+      const { dataset, ariaLabel, hidden } = get("filters");
+      const stale = ["lambda", "beta", "rho", "k", "l1"].filter(
+        (name) => get(name).checkVisibility() && dataset[name] !== get(name).value,
+      );
       if (dataset.iteration !== get("iteration").textContent) stale.push("iteration");
-      if (!ariaLabel.includes(` ${get("hidden").value} hidden`)) stale.push("hidden");
+      if (!hidden && !ariaLabel.includes(` ${get("hidden").value} hidden`)) stale.push("hidden");
       return { state: get("status").dataset.state, stale };
     });
   await expect.poll(look, { timeout: 120_000 }).toEqual({ state: "paused", stale: [] });
@@ -87,7 +92,7 @@ async function returnToStart(page, devtools) {
     for (const close of document.querySelectorAll(".notice .close")) close.click();
     document.querySelector("#pin[aria-pressed=true]")?.click();
   });
-  await page.press("#filters", "Escape");
+  await page.dispatchEvent("#filters", "keydown", { key: "Escape" });
   await page.evaluate(
     (hash) =>
       new Promise((resolve) => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { checkSettings, presetSettings, settingNamed } from "../../lib/settings.ts";
+import { checkSettings, parseSetting, presetSettings, settingNamed } from "../../lib/settings.ts";
 import { stopsOf } from "../../www/controls/stops.ts";
 import { costRange, costTicks } from "../../www/figures/curve-scale.ts";
 import { formatLink, parseLink } from "../../www/link.ts";
@@ -25,6 +25,25 @@ describe("links", () => {
     expect(parseLink("#beta=1&preset=digits").settings).toMatchObject({ beta: 1, hidden: 196 });
   });
 
+  test("a link holds the settings of its own model only", () => {
+    const link = (preset, changes) =>
+      formatLink({ settings: { ...presetSettings(preset), ...changes }, pace: null, embed: false });
+    const others = { lambda: 0.01, decoder: "linear", optimizer: "descent", k: 7, l1: 0.5 };
+    expect(link("natural", { ...others, sparsity: "topk" })).toBe("#sparsity=topk&k=7&seed=1");
+    expect(link("words", { ...others, sparsity: "l1" })).toBe(
+      "#preset=words&sparsity=l1&l1=0.5&seed=1",
+    );
+    expect(link("natural", { k: 7 })).toBe("#lambda=0.0001&beta=3&rho=0.01&seed=1");
+  });
+
+  test("a setting of another model is passed over, and named unless it is the default", () => {
+    expect(parseLink("#k=7")).toMatchObject({
+      settings: presetSettings("natural"),
+      problems: ["The setting k needs sparsity=topk."],
+    });
+    expect(parseLink("#lambda=0.0001&beta=3&sparsity=l1").problems).toEqual([]);
+  });
+
   test("bad parts are named and the rest counts", () => {
     const { settings, problems } = parseLink("#rho=2&pace=constructor&__proto__=1&%E0%A4&seed=4");
     expect(problems).toHaveLength(4);
@@ -39,6 +58,14 @@ test.each(["lambda", "beta", "rho"])("the stops of %s rise over its whole range"
   expect([stops[0], stops.at(-1)]).toEqual([name === "rho" ? 0.001 : 0, setting.max]);
   expect(stops).toContain(presetSettings("natural")[name]);
   for (const stop of stops) checkSettings({ ...presetSettings("natural"), [name]: stop });
+});
+
+test.each(["k", "l1"])("the stops of %s rise over its whole range", (name) => {
+  const stops = stopsOf(settingNamed(name));
+  expect(stops).toEqual([...new Set(stops)].sort((a, b) => a - b));
+  expect([stops[0], stops.at(-1)]).toEqual(name === "k" ? [1, 256] : [0, 2]);
+  for (const stop of stops) parseSetting(name, String(stop));
+  expect(stops).toContain(presetSettings("natural")[name]);
 });
 
 describe("pace", () => {

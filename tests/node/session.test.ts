@@ -13,6 +13,10 @@ const LAST_ITERATION = 5;
 class PretendTrainer {
   alive = true;
   requests = [];
+  measured = [];
+  /** Measures wait for it. */
+  measuring = Promise.resolve();
+  stops = 0;
   #evaluations = 0;
   #iteration = 0;
   #lastChange = 0;
@@ -56,6 +60,12 @@ class PretendTrainer {
       return this.#batch(isChange ? "change" : "step");
     },
     interrupt: async () => {},
+    measures: async ({ model }, exact) => {
+      this.measured.push([model.theta[0], exact]);
+      await this.measuring;
+      return { unexplained: model.theta[0], estimate: !exact };
+    },
+    stopMeasuring: async () => this.stops++,
     draw: async (checkpoint) => checkpoint,
   };
 
@@ -193,6 +203,45 @@ test("replay shows an earlier point, and a slider goes on from there", async () 
   await reach("converged");
   expect([...trainers[0].requests.find(({ restart }) => restart).restart.theta]).toEqual([2]);
   expect(session.history.map(({ beta }) => beta)).toEqual([3, 3, 3, 9, 9, 9]);
+});
+
+test("a run has converged only once its measures are exact", async () => {
+  const { session, trainers, reach } = pretendPage();
+  const measuring = deferred();
+  session.startPreset("natural");
+  trainers[0].measuring = measuring.promise;
+  await trainers[0].finishOpening();
+  await vi.waitUntil(() => trainers[0].measured.some(([, exact]) => exact));
+  expect([session.run.converged, session.status]).toEqual([true, "training"]);
+  measuring.resolve();
+  await reach("converged");
+  expect(session.measures).toEqual({ unexplained: LAST_ITERATION, estimate: false });
+});
+
+test("measures follow replay, and give way to a slider", async () => {
+  const { session, trainers, reach } = await convergedPage();
+  const [trainer] = trainers;
+  session.replayAt(session.history[2]);
+  await vi.waitUntil(() => session.measures.unexplained === 2);
+  expect(session.measures.estimate).toBe(false);
+
+  const measuring = deferred();
+  trainer.measuring = measuring.promise;
+  session.replayAt(null);
+  expect(session.measures).toEqual({ unexplained: 2, estimate: true });
+  const { stops } = trainer;
+  session.change({ beta: 9 });
+  expect(trainer.stops).toBe(stops + 1);
+  await vi.waitUntil(() => iterationOf(session) === 2 * LAST_ITERATION);
+  measuring.resolve();
+  await reach("converged");
+  expect(session.measures).toEqual({ unexplained: 2 * LAST_ITERATION, estimate: false });
+});
+
+test("a setting of another model changes nothing", async () => {
+  const { session } = await convergedPage();
+  await session.change({ k: 9 });
+  expect([session.settings, session.status]).toEqual([NATURAL, "converged"]);
 });
 
 test("a lost worker is replaced once, and a second loss waits for the user", async () => {

@@ -1,6 +1,7 @@
 /** A real run, and what the caption under its filters says at each point. */
 
 import { judgeFor } from "../../lib/appearance.ts";
+import { measures } from "../../lib/measures.ts";
 import { filterWeights } from "../../lib/model.ts";
 import { prepare } from "../../lib/prepare.ts";
 import { parseSetting, SETTINGS } from "../../lib/settings.ts";
@@ -14,7 +15,9 @@ export async function watchRun(source, settings, from?) {
   const history = [...(from?.history ?? [])];
   const theta = from?.training.model.theta;
   const training = await Training.create(data, settings, { workers: 1, theta, history });
+  let measured = {};
   const shown = () => ({
+    ...measured,
     units: training.units,
     appearance: judge(run.weights, training.units),
     point: training.point,
@@ -60,10 +63,18 @@ export async function watchRun(source, settings, from?) {
       }
       return run;
     },
+    /** Trains to the end, where the page knows the measures. */
+    async finish() {
+      await run.train(Infinity);
+      const { unexplained, active } = await measures(training.model, data);
+      measured = { unexplained, active };
+      return run;
+    },
     /** As the sliders do. */
     move(changes) {
       settings = { ...settings, ...changes };
       training.setPenalties(settings);
+      measured = {};
       return run;
     },
   };

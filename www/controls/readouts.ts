@@ -7,7 +7,9 @@ import {
   formatCountOf,
   formatEvaluations,
   formatNumber,
+  formatShare,
 } from "../../lib/format.ts";
+import { explainsNothing } from "../../lib/measures.ts";
 import type { HistoryPoint } from "../../lib/types.ts";
 import type { Run } from "../run/run.ts";
 import type { Session } from "../run/session.ts";
@@ -22,8 +24,9 @@ const ANNOUNCEMENT_DELAY = 1200;
 
 export function mountReadouts(session: Session): void {
   const status = byId("status");
-  session.on(["status", "playing", "whitened", "checkpoint"], () => {
+  session.on(["status", "playing", "whitened", "checkpoint", "measures"], () => {
     status.dataset.state = session.status;
+    status.toggleAttribute("data-useless", isUseless(session));
     setText(status, describe(session));
   });
 
@@ -49,7 +52,14 @@ export function mountReadouts(session: Session): void {
   });
 }
 
-function describe({ status, run, replayed, whitened }: Session): string {
+/** Whether the run has ended with a model that is no better than the mean example. */
+function isUseless({ run, replayed, measures, status }: Session): boolean {
+  const hasEnded = !!run?.converged && !replayed && (status === "converged" || status === "paused");
+  return hasEnded && !!measures && explainsNothing(measures);
+}
+
+function describe(session: Session): string {
+  const { status, run, replayed, whitened } = session;
   if (status === "loading") {
     return whitened === null || whitened === 1
       ? "Preparing the examples…"
@@ -57,7 +67,9 @@ function describe({ status, run, replayed, whitened }: Session): string {
   }
   if (status === "error") return "Stopped by an error";
   if (replayed) return "Replaying";
-  if (status === "converged") return run?.settled ? "Settled" : "Converged";
+  const warning = isUseless(session) ? ", but explains nothing" : "";
+  if (status === "converged") return (run?.settled ? "Settled" : "Converged") + warning;
+  if (status === "paused" && warning) return "Paused, and explains nothing";
   if (status === "paused") return run?.converged && !run.settled ? "Paused at a minimum" : "Paused";
   return run && (run.iterationsPerSecond ?? 0) < SLOW ? describeProgress(run) : "Training";
 }
@@ -86,12 +98,16 @@ function describeSpeed({ iterationsPerSecond: rate, setup }: Run): string {
   return `${speed} iterations/s · ${build} · ${formatCountOf(setup.workers, "worker")}`;
 }
 
-function announcement({ status, run, checkpoint }: Session): string {
+function announcement(session: Session): string {
+  const { status, run, checkpoint, measures } = session;
   if (status === "error") return "";
   if (status === "loading" || !checkpoint) return "Loading.";
   if (status === "training") return "Training.";
   const collapsed = checkpoint.units.collapsed.filter(Boolean).length;
-  const units = collapsed > 0 ? ` ${formatCountOf(collapsed, "unit")} collapsed.` : "";
+  const state = run?.settings.sparsity === "kl" ? "collapsed" : "dead";
+  const units = collapsed > 0 ? ` ${formatCountOf(collapsed, "unit")} ${state}.` : "";
+  const share = measures ? ` ${formatShare(measures.unexplained)} is unexplained.` : "";
+  const outcome = isUseless(session) ? " It explains nothing." : share;
   const verb = status === "paused" ? "Paused" : run?.settled ? "Settled" : "Converged";
-  return `${verb} at a cost of ${formatCost(checkpoint.point.total, checkpoint.point)}.${units}`;
+  return `${verb} at a cost of ${formatCost(checkpoint.point.total, checkpoint.point)}.${units}${outcome}`;
 }

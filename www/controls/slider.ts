@@ -1,4 +1,4 @@
-/** A slider with its number box, for λ, β or ρ. It acts on the running model while it is dragged. */
+/** A slider with its number box, for a penalty or k. It acts on the running model while it is dragged. */
 
 import { settingNamed } from "../../lib/settings.ts";
 import type { Penalties } from "../../lib/types.ts";
@@ -7,8 +7,6 @@ import { element } from "../shared/dom.ts";
 import { dismiss } from "../shared/notices.ts";
 import { ARROWS, numberBox } from "./inputs.ts";
 import { nearestStop, stopsOf } from "./stops.ts";
-
-const TERM = { lambda: "decay", beta: "sparsity", rho: "sparsity" };
 
 /** The box has the id `prefix + name`, and the slider that with `-slider` after it. */
 export function slider(session: Session, name: keyof Penalties, prefix = ""): HTMLElement {
@@ -36,7 +34,8 @@ export function slider(session: Session, name: keyof Penalties, prefix = ""): HT
 
   range.addEventListener("input", () => moveTo(range.valueAsNumber));
   box.addEventListener("keydown", (event) => {
-    if (!(event.key in ARROWS)) return;
+    // A box for whole numbers steps by itself.
+    if (!(event.key in ARROWS) || setting.integer) return;
     event.preventDefault();
     moveTo(range.valueAsNumber + ARROWS[event.key]);
   });
@@ -45,5 +44,6 @@ export function slider(session: Session, name: keyof Penalties, prefix = ""): HT
 
   const symbol = element("i", {}, setting.symbol ?? "");
   const label = element("label", { id: `${id}-label`, for: id }, symbol, ` ${setting.label}`);
-  return element("div", { class: `slider ${TERM[name]}`, title: setting.help }, label, range, box);
+  const term = name === "lambda" ? "decay" : "sparsity";
+  return element("div", { class: `slider ${term}`, title: setting.help }, label, range, box);
 }

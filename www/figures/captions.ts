@@ -1,8 +1,14 @@
 /** The lines under the filters and under the pinned ones. */
 
 import { type Diagnosis, describeRemedy, diagnose, type Shown } from "../../lib/diagnosis.ts";
-import { formatCost, formatCount, formatCountOf, formatNumber } from "../../lib/format.ts";
-import { changesBetween, choiceLabel, listSettings } from "../../lib/settings.ts";
+import {
+  formatCost,
+  formatCount,
+  formatCountOf,
+  formatNumber,
+  formatShare,
+} from "../../lib/format.ts";
+import { applicable, changesBetween, choiceLabel, listSettings } from "../../lib/settings.ts";
 import type { HistoryPoint } from "../../lib/types.ts";
 import type { TrainingData } from "../run/messages.ts";
 
@@ -14,26 +20,34 @@ export function describeFilters(shown: Shown, { tile, count, kind }: TrainingDat
 }
 
 export function describeUnit(shown: Shown, unit: number): string {
-  const { units, point } = shown;
-  const [name, rhoHat] = [`Unit ${unit + 1}`, `ρ̂ = ${formatNumber(units.rhoHat[unit])}`];
+  const { units, point, settings } = shown;
+  const [name, mean] = [`Unit ${unit + 1}`, formatNumber(units.rhoHat[unit])];
   const diagnosis = diagnose(shown);
-  if (!diagnosis) return `${name}: mean activation ${rhoHat}, target ρ = ${point.rho}.`;
-  const state = units.collapsed[unit] ? "collapsed" : rhoHat;
-  return `${name}: ${state}. ${describeFault(diagnosis, shown)}`;
+  const fault = diagnosis ? ` ${describeFault(diagnosis, shown)}` : "";
+  if (settings.sparsity !== "kl") {
+    return `${name}: ${units.collapsed[unit] ? "dead" : `mean activation ${mean}`}.${fault}`;
+  }
+  if (!diagnosis) return `${name}: mean activation ρ̂ = ${mean}, target ρ = ${point.rho}.`;
+  return `${name}: ${units.collapsed[unit] ? "collapsed" : `ρ̂ = ${mean}`}.${fault}`;
 }
 
-function describeFault(
-  { seen, remedy }: Diagnosis,
-  { units, settings, history, point }: Shown,
-): string {
+export function describeFault({ seen, remedy }: Diagnosis, shown: Shown): string {
+  const { units, settings, history, point } = shown;
   const flat = formatCount(units.collapsed.filter(Boolean).length);
-  const sight =
-    seen === "collapse"
-      ? `${flat} of ${formatCountOf(units.collapsed.length, "unit")} collapsed`
-      : `The filters are ${seen}`;
+  const some = `${flat} of ${formatCountOf(units.collapsed.length, "unit")}`;
+  const sight = {
+    speckle: "The filters are speckle",
+    blobs: "The filters are blobs",
+    collapse: `${some} collapsed`,
+    dead: `${some} are dead`,
+    dense: "The code is not sparse",
+    nothing: "The model explains nothing",
+  }[seen];
   if (remedy) return `${sight}: ${describeRemedy(remedy)}`;
   if (seen === "collapse") return `${sight} for now. Such a unit answers all examples alike.`;
-  if (settings.optimizer === "descent") {
+  if (seen === "dead") return `${sight} for now. Such a unit is on for no example.`;
+  if (seen === "dense") return `${sight} for now: many units are on for each example.`;
+  if (settings.sparsity === "kl" && settings.optimizer === "descent") {
     return `${sight} so far: gradient descent takes thousands of steps to shape them.`;
   }
   return history.some(
@@ -48,7 +62,7 @@ type Conditions = Pick<TrainingData, "source" | "settings" | "fingerprint">;
 /** Names what the pinned run had that the present one has not. */
 export function describePinned(
   point: HistoryPoint,
-  pinned: Conditions,
+  pinned: Conditions & { unexplained?: number },
   present: Conditions,
 ): string {
   const [own, other] = [pinned, present].map(({ source }) =>
@@ -56,11 +70,17 @@ export function describePinned(
   );
   const { source } = pinned;
   const data = source.origin === "user" ? "your data" : choiceLabel("preset", source.preset);
-  const changes = changesBetween(present.settings, pinned.settings);
+  const changes = applicable(changesBetween(present.settings, pinned.settings), pinned.settings);
   // Another experiment differs in nearly every setting.
   const named = changes.preset ? { preset: changes.preset } : changes;
   // Another pixel order makes another source of the same examples.
   const isSame = own === other || pinned.fingerprint.join() === present.fingerprint.join();
   const differences = isSame ? listSettings(named) : `on ${data}`;
-  return `Pinned: cost ${formatCost(point.total, point)}${differences && `, ${differences}`}`;
+  // Costs cannot compare two models.
+  const { unexplained } = pinned;
+  const score =
+    unexplained !== undefined && changes.sparsity
+      ? `${formatShare(unexplained)} unexplained`
+      : `cost ${formatCost(point.total, point)}`;
+  return `Pinned: ${score}${differences && `, ${differences}`}`;
 }

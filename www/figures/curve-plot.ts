@@ -1,10 +1,10 @@
-/** Drawing the cost: the total above, on an axis fitted to it, and its three terms below, from 0. */
+/** Drawing the cost: the total above, on an axis fitted to it, and its terms below, from 0. */
 
 import { ticks } from "d3-array";
 import { clamp } from "../../lib/clamp.ts";
 import { formatCount, formatNumber } from "../../lib/format.ts";
-import { differ } from "../../lib/settings.ts";
-import type { Cost, HistoryPoint } from "../../lib/types.ts";
+import { differ, penaltiesOf } from "../../lib/settings.ts";
+import type { Cost, HistoryPoint, Sparsity } from "../../lib/types.ts";
 import { type Surface, token } from "../shared/canvas.ts";
 import { costRange, costTicks } from "./curve-scale.ts";
 
@@ -24,9 +24,17 @@ export const STROKES: Record<keyof Cost | "estimate" | "pinned", Stroke> = {
   pinned: { colour: "line-strong", width: 1.75, dash: [4, 4] },
 };
 
-export const TERMS = ["reconstruction", "decay", "sparsity"] as const;
+export type Term = Exclude<keyof Cost, "total">;
+
+/** The terms that each model's total is drawn with, by name. That of top-k has no parts. */
+export const TERMS: Record<Sparsity, Partial<Record<Term, string>>> = {
+  kl: { reconstruction: "squared error", decay: "weight decay", sparsity: "sparsity" },
+  topk: {},
+  l1: { reconstruction: "unexplained share", sparsity: "sparsity" },
+};
 
 export interface Plot {
+  sparsity: Sparsity;
   history: readonly HistoryPoint[];
   pinned: readonly HistoryPoint[];
   shown: HistoryPoint;
@@ -46,7 +54,8 @@ const TOTAL_SHARE = 0.6;
 /** Returns the function that gives the iteration at a horizontal position. */
 export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
   const { context, width, height } = surface;
-  const { history, pinned, shown } = plot;
+  const { sparsity, history, pinned, shown } = plot;
+  const terms = Object.keys(TERMS[sparsity]) as Term[];
   const em = 0.75 * Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
   context.font = `${em}px ${token("font-text")}`;
 
@@ -56,8 +65,8 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
   const x = (iteration: number) => left + ((right - left) * iteration) / iterations;
 
   const changes = history.filter((point, index) => isChange(point, history[index - 1]));
-  const [low, high] = costRange([history, pinned], shown.total);
-  const split = top + (bottom - top) * TOTAL_SHARE;
+  const [low, high] = costRange([history, pinned], shown.total, sparsity);
+  const split = terms.length > 0 ? top + (bottom - top) * TOTAL_SHARE : bottom;
   const upper = panel(top, split - 0.6 * em, (cost) => Math.log(cost / low) / Math.log(high / low));
   const lower = panel(split + 1.2 * em, bottom, (cost) => cost / high);
 
@@ -157,18 +166,22 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
     const fall = first > high ? `, down from ${formatNumber(first)}` : "";
     context.textBaseline = "bottom";
     context.textAlign = "left";
-    context.fillText(`total${fall}`, left, top - 0.6 * em);
-    context.fillText("its three terms", left, lower.top - 0.1 * em);
+    const total = terms.length > 0 ? "total" : "unexplained";
+    context.fillText(total + fall, left, top - 0.6 * em);
+    if (terms.length > 0) context.fillText("its terms", left, lower.top - 0.1 * em);
     context.textAlign = "right";
     if (history.some(({ estimate }) => estimate)) {
       context.fillText("thin line: ≈ estimates", right, top + 1.2 * em);
     }
-    if (changes.length > 0) context.fillText("▾ new settings", right, lower.top - 0.1 * em);
+    if (changes.length > 0) {
+      const level = terms.length > 0 ? lower.top - 0.1 * em : top + 2.4 * em;
+      context.fillText("▾ new settings", right, level);
+    }
   }
 
   const tickCount = ({ top, bottom }: Panel) => Math.max(2, (bottom - top) / (2.6 * em));
   grid(upper, costTicks([low, high], tickCount(upper)));
-  grid(lower, ticks(0, high, tickCount(lower)));
+  if (terms.length > 0) grid(lower, ticks(0, high, tickCount(lower)));
   iterationAxis();
   titles();
   changeMarks();
@@ -177,14 +190,17 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
   const isEstimate = (index: number) => !!(history[index].estimate || history[index - 1]?.estimate);
   line(upper, history, "total", STROKES.estimate, isEstimate);
   line(upper, history, "total", STROKES.total, (index) => !isEstimate(index));
-  for (const term of TERMS) line(lower, history, term, STROKES[term]);
+  for (const term of terms) line(lower, history, term, STROKES[term]);
   cursor();
   return (position) => ((position - left) / (right - left)) * iterations;
 }
 
 /** A run that goes on from an estimate also jumps, to the exact cost, but has no new settings. */
 function isChange(point: HistoryPoint, before?: HistoryPoint): boolean {
-  return point.event === "change" && (!before?.estimate || differ(before, point, "training"));
+  return (
+    point.event === "change" &&
+    (!before?.estimate || differ(penaltiesOf(before), penaltiesOf(point), "training"))
+  );
 }
 
 export function applyStroke(context: CanvasRenderingContext2D, style: Stroke): void {

@@ -1,10 +1,10 @@
 /** The range of the cost axis. The fall from 50 to 0.5 must not flatten the part where filters form. */
 
 import { min, ticks } from "d3-array";
-import type { HistoryPoint } from "../../lib/types.ts";
+import type { HistoryPoint, Sparsity } from "../../lib/types.ts";
 
-/** A stretch is shown from where it comes within this factor of its lowest cost. */
-const HEADROOM = 1.22;
+/** A stretch is shown from where it comes within this factor of its lowest cost. A dictionary starts near it. */
+const HEADROOM: Record<Sparsity, number> = { kl: 1.22, topk: 10, l1: 10 };
 /** Shorter stretches are left by a slider on its way, and may lie anywhere. */
 const SETTLED_STEPS = 8;
 /** One visit to λ = 0 would flatten all that follows, so what ended this much lower is left out. */
@@ -26,11 +26,12 @@ interface Stretch {
 export function costRange(
   histories: (readonly HistoryPoint[])[],
   shown = Number.POSITIVE_INFINITY,
+  sparsity: Sparsity = "kl",
 ): Range {
   let [low, high] = [shown, 0];
   for (const { first, lowest } of histories.flatMap(stretchesInView)) {
     low = Math.min(low, lowest);
-    high = Math.max(high, Math.min(first, lowest * HEADROOM));
+    high = Math.max(high, Math.min(first, lowest * HEADROOM[sparsity]));
   }
   low = Math.max(low, LOWEST_COST);
   high = Math.max(high, low * NARROWEST);

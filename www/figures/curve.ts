@@ -27,10 +27,11 @@ export function mountCurve(session: Session, pin: Pin): void {
   let iterationAt = (_x: number) => 0;
 
   function draw(): void {
-    const { history, checkpoint, replayed, status } = session;
-    if (!checkpoint) return;
+    const { history, checkpoint, replayed, status, data } = session;
+    if (!checkpoint || !data) return;
     const { point: shown } = checkpoint;
-    const plot = { history, pinned: pin.pinned?.history ?? [], shown, replaying: !!replayed };
+    const [{ sparsity }, pinned] = [data.settings, pin.historyBeside(session)];
+    const plot = { sparsity, history, pinned, shown, replaying: !!replayed };
     iterationAt = drawPlot(clearSurface(canvas), plot);
     // A screen reader would read out every new value of a focused slider.
     if (status === "training" && document.activeElement === canvas) return;

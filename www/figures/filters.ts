@@ -5,6 +5,7 @@ import { formatCountOf } from "../../lib/format.ts";
 import type { Session } from "../run/session.ts";
 import { redrawOnChange, token } from "../shared/canvas.ts";
 import { byId, setText } from "../shared/dom.ts";
+import { fitsMosaic } from "../shared/subject.ts";
 import { describeFilters, describeUnit } from "./captions.ts";
 import { type Box, type PaintedMosaic, paintMosaic } from "./mosaic.ts";
 
@@ -16,16 +17,17 @@ export function mountFilters(session: Session): void {
   function paint(): void {
     const { checkpoint, data, selectedUnit } = session;
     const shown = shownBy(session);
+    if (!checkpoint || !data || !shown) return;
+    const { lambda, beta, rho, k = "", l1 = "", iteration } = checkpoint.point;
+    Object.assign(canvas.dataset, { lambda, beta, rho, k, l1, iteration });
     // Where a mosaic says little, www/views/unit-card.ts hides it and shows the units in its place.
-    if (!checkpoint || !data || !shown || canvas.hidden) return;
+    if (!fitsMosaic(data)) return;
     const { hidden } = checkpoint.model;
     painted = paintMosaic(canvas, checkpoint.filters, hidden, data.tile);
     if (hovered !== null && hovered >= hidden) hovered = null;
     if (hovered !== null) outline(painted, painted.boxes[hovered], 1.5);
     if (selectedUnit !== null) outline(painted, painted.boxes[selectedUnit], 3);
 
-    const { lambda, beta, rho, iteration } = checkpoint.point;
-    Object.assign(canvas.dataset, { lambda, beta, rho, iteration });
     const label = `The filters of ${formatCountOf(hidden, "hidden unit")}. Arrow keys pick one.`;
     if (canvas.getAttribute("aria-label") !== label) canvas.setAttribute("aria-label", label);
     const unit = hovered ?? selectedUnit;
@@ -64,14 +66,15 @@ export function mountFilters(session: Session): void {
     if (unit !== null) setText(byId("announcer"), describeUnit(shown, unit));
   });
 
-  session.on(["checkpoint", "selectedUnit"], paint);
+  session.on(["checkpoint", "measures", "selectedUnit"], paint);
   redrawOnChange(canvas, paint);
 }
 
-function shownBy({ run, checkpoint, history }: Session): Shown | null {
+export function shownBy({ run, checkpoint, history, measures }: Session): Shown | null {
   if (!run || !checkpoint) return null;
   const converged = run.converged && checkpoint === run.latest;
-  return { ...checkpoint, settings: run.settingsAt(checkpoint.point), history, converged };
+  const settings = run.settingsAt(checkpoint.point);
+  return { ...checkpoint, ...measures, settings, history, converged };
 }
 
 /** The unit that a key picks: null for none, undefined if the key is not ours. */

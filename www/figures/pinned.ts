@@ -1,22 +1,30 @@
 /** Pinning: the filters and the curve of one run, kept beside those that follow. */
 
-import type { SavedRun } from "../../lib/types.ts";
+import type { HistoryPoint, SavedRun } from "../../lib/types.ts";
 import type { DrawnCheckpoint, TrainingData } from "../run/messages.ts";
 import type { Session } from "../run/session.ts";
 import { redrawOnChange } from "../shared/canvas.ts";
 import { byId, setText } from "../shared/dom.ts";
 import { Emitter } from "../shared/emitter.ts";
+import { fitsMosaic } from "../shared/subject.ts";
 import { describePinned } from "./captions.ts";
 import { paintMosaic } from "./mosaic.ts";
 
-type Pinned = TrainingData & DrawnCheckpoint & Pick<SavedRun, "history">;
+type Pinned = TrainingData & DrawnCheckpoint & Pick<SavedRun, "history"> & { unexplained?: number };
 
 export class Pin extends Emitter<"change"> {
   pinned: Pinned | null = null;
 
-  toggle({ run, checkpoint }: Session): void {
+  /** The pinned curve, unless it is of another model, whose cost does not compare. */
+  historyBeside({ data }: Session): readonly HistoryPoint[] {
+    const { pinned } = this;
+    return pinned && pinned.settings.sparsity === data?.settings.sparsity ? pinned.history : [];
+  }
+
+  toggle({ run, checkpoint, measures }: Session): void {
+    const unexplained = measures?.unexplained;
     if (this.pinned || !run || !checkpoint) this.pinned = null;
-    else this.pinned = { ...run.setup.data, ...checkpoint, ...run.upTo(checkpoint) };
+    else this.pinned = { ...run.setup.data, ...checkpoint, ...run.upTo(checkpoint), unexplained };
     this.emit("change");
   }
 }
@@ -29,7 +37,9 @@ export function mountPin(session: Session): Pin {
     const { pinned } = pin;
     byId("pin").setAttribute("aria-pressed", String(pinned !== null));
     byId("pinned").hidden = !pinned;
-    if (pinned) paintMosaic(canvas, pinned.filters, pinned.model.hidden, pinned.tile);
+    canvas.hidden = !pinned || !fitsMosaic(pinned);
+    if (pinned && !canvas.hidden)
+      paintMosaic(canvas, pinned.filters, pinned.model.hidden, pinned.tile);
   }
 
   function caption(): void {

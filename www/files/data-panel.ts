@@ -2,6 +2,7 @@
 
 import type { Decision } from "../../lib/files/types.ts";
 import { formatCount, formatNames } from "../../lib/format.ts";
+import type { PresetName } from "../../lib/types.ts";
 import { field, menu } from "../controls/inputs.ts";
 import type { TrainingData } from "../run/messages.ts";
 import type { Session } from "../run/session.ts";
@@ -9,10 +10,21 @@ import { paintBitmap } from "../shared/canvas.ts";
 import { button, byId, element, setText } from "../shared/dom.ts";
 import type { Action } from "../shared/notices.ts";
 import type { UserSource } from "../shared/source-handle.ts";
+import { subjectOf } from "../shared/subject.ts";
 import type { Intake } from "./intake.ts";
 import { isBare, type WaitingModel } from "./waiting-model.ts";
 
 const NAMES_TO_LIST = 6;
+
+const BUNDLED: Record<PresetName, string> = {
+  natural: "The bundled photographs.",
+  digits: "Handwritten digits from MNIST.",
+  colour: "The bundled photographs.",
+  words:
+    "GPT-2’s input embeddings of common words, reduced to 128 values. They carry the biases of the text that it learnt from.",
+  planted:
+    "Made-up examples, each the sum of a few of 128 known directions. There are more directions than values.",
+};
 
 export function mountDataPanel(session: Session, intake: Intake, waiting: WaitingModel): void {
   mountWaiting(waiting);
@@ -26,9 +38,14 @@ export function mountDataPanel(session: Session, intake: Intake, waiting: Waitin
     const reading = source?.reading;
     const names = source && (reading?.names ?? [source.name]);
     setText(byId("data-files"), formatNames(names ?? [], NAMES_TO_LIST));
-    const sentences = [reading?.description ?? bundled(data), overruled(data), prepared(data)];
+    const sentences = [
+      reading?.description ?? BUNDLED[data.settings.preset],
+      overruled(data),
+      prepared(data),
+    ];
     setText(byId("reading"), sentences.filter(Boolean).join(" "));
     paintBitmap(byId("samples"), samples);
+    byId("samples").hidden = subjectOf(data) !== "tiles";
 
     const thumbnails = (reading?.thumbnails ?? []).map((bitmap, index) => {
       const canvas = element("canvas", { role: "img", "aria-label": `Image ${index + 1}` });
@@ -101,11 +118,8 @@ function overruled({ source, tile, verbatim, preparation }: TrainingData): strin
   );
 }
 
-function bundled({ kind }: TrainingData): string {
-  return kind === "images" ? "The bundled photographs." : "Handwritten digits from MNIST.";
-}
-
-function prepared({ kind, count, visible, tile, source, preparation }: TrainingData): string {
+function prepared(data: TrainingData): string {
+  const { kind, count, visible, tile, source, preparation } = data;
   const packed = source.origin === "user" ? source.packed : null;
   const isPart = packed?.kind === "examples" && count < packed.count;
   const which = !isPart ? "" : preparation.leading ? "the first " : "a random sample of ";
@@ -113,5 +127,6 @@ function prepared({ kind, count, visible, tile, source, preparation }: TrainingD
     kind === "images"
       ? `patches of ${tile.width}×${tile.height} pixels`
       : `examples of ${formatCount(visible)} values`;
-  return `Training uses ${which}${formatCount(count)} ${what}, such as these:`;
+  const end = subjectOf(data) === "tiles" ? ", such as these:" : ".";
+  return `Training uses ${which}${formatCount(count)} ${what}${end}`;
 }

@@ -2,20 +2,28 @@
 
 import { presetOfSize, presetSettings, sizeOf } from "../../lib/settings.ts";
 import type { PresetName, Settings } from "../../lib/types.ts";
-import type { UserSource } from "../shared/source-handle.ts";
+import type { PackedSource, UserSource } from "../shared/source-handle.ts";
 
 export const DIGIT_PIXELS = sizeOf(presetSettings("digits"));
 
 /**
  * Those in use, unless they were made for other data: the digits' would cut large unwhitened patches
- * from a photograph, and collapse on the exercise's own. The default ones are never replaced unasked.
+ * from a photograph, and collapse on the exercise's own. The default ones are never replaced unasked,
+ * and nor is a model that the user has chosen.
  */
 export function settingsToStart({ packed }: UserSource, inUse: Settings): Settings {
-  if (inUse.preset === "natural") return inUse;
-  if (packed.kind === "images")
-    return inUse.preset === "digits" ? presetSettings("natural") : inUse;
-  const other = presetOfSize(packed.visible);
-  return other && other !== inUse.preset ? presetSettings(other) : inUse;
+  const { preset, sparsity } = inUse;
+  const suited = presetFor(packed, preset);
+  if (suited === preset) return inUse;
+  const isChosen = sparsity !== presetSettings(preset).sparsity;
+  return { ...presetSettings(suited), ...(isChosen && { sparsity }) };
+}
+
+function presetFor(packed: PackedSource, inUse: PresetName): PresetName {
+  if (packed.kind === "images") return inUse === "colour" ? inUse : "natural";
+  // The settings of the words and of the planted set suit vectors of any size.
+  const isForOneSize = inUse === "digits" || inUse === "colour";
+  return (isForOneSize && presetOfSize(packed.visible)) || inUse;
 }
 
 /** Another experiment whose settings are worth a try on this data, and the words to offer it with. */

@@ -20,12 +20,13 @@ export async function keepOffline(session: Session): Promise<void> {
     const { active } = await serviceWorker.ready;
     active?.postMessage({ script: import.meta.url, download } satisfies PageMessage);
   };
-  serviceWorker.onmessage = ({ data: { isComplete, download } }: MessageEvent<WorkerMessage>) => {
+  serviceWorker.onmessage = ({ data: { missing, download } }: MessageEvent<WorkerMessage>) => {
     if (isDownloading && !download) return;
     const advice = isDownloading
       ? " The download failed: check the connection and free space."
       : "";
-    const rest = isComplete ? "." : `, except for the digits.${advice}`;
+    const isComplete = missing.length === 0;
+    const rest = isComplete ? "." : `, except for ${missing.join(" and ")}.${advice}`;
     setText(summary, `This page works offline${rest}`);
     button.hidden = isComplete;
     isDownloading = false;

@@ -5,13 +5,18 @@ import type { Release } from "./types.ts";
 export class ReleaseCache {
   /** The address of every file of this release. */
   readonly files: string[];
+  readonly #dataSets: { name: string; urls: string[] }[];
   readonly #onDemand: string[];
   readonly #prefix: string;
   readonly #name: string;
 
   constructor({ id, files, onDemand }: Release, scope: string) {
     this.files = files.map((path) => scope + path);
-    this.#onDemand = onDemand.map((path) => scope + path);
+    this.#dataSets = Object.entries(onDemand).map(([name, paths]) => ({
+      name,
+      urls: paths.map((path) => scope + path),
+    }));
+    this.#onDemand = this.#dataSets.flatMap(({ urls }) => urls);
     // Other sites may share this origin, as on github.io.
     this.#prefix = `sparse-autoencoder ${scope} `;
     this.#name = this.#prefix + id;
@@ -25,13 +30,18 @@ export class ReleaseCache {
     await Promise.all(this.files.filter(isDue).map((url) => this.#add(url, true)));
   }
 
-  /** Without `download`, only those that the browser has at hand. A failure shows in `isComplete`. */
+  /** Without `download`, only those that the browser has at hand. A failure shows in `missing`. */
   async addDataSets(download: boolean): Promise<void> {
     await Promise.allSettled(this.#onDemand.map((url) => this.#add(url, download)));
   }
 
-  async isComplete(): Promise<boolean> {
-    return (await Promise.all(this.#onDemand.map((url) => this.find(url)))).every(Boolean);
+  /** The names of the data sets that are not stored whole. */
+  async missing(): Promise<string[]> {
+    const names = this.#dataSets.map(async ({ name, urls }) => {
+      const stored = await Promise.all(urls.map((url) => this.find(url)));
+      return stored.every(Boolean) ? [] : [name];
+    });
+    return (await Promise.all(names)).flat();
   }
 
   /** Looks in every release, since an open tab may belong to an older one. */

@@ -70,7 +70,7 @@ async function answer({ script, download }: PageMessage): Promise<void> {
 }
 
 async function report(download: boolean): Promise<void> {
-  const message: WorkerMessage = { isComplete: await cache.isComplete(), download };
+  const message: WorkerMessage = { missing: await cache.missing(), download };
   for (const page of await openPages()) page.postMessage(message);
 }
 

@@ -7,8 +7,8 @@ export interface Release {
   page: string;
   /** Relative to the site's root. Each name holds a hash of the content, so none ever goes stale. */
   files: string[];
-  /** The larger data sets among them, which are stored once they are used or asked for. */
-  onDemand: string[];
+  /** The files of each larger data set, by its name. They are stored once they are used or asked for. */
+  onDemand: Record<string, string[]>;
 }
 
 export interface PageMessage {
@@ -20,5 +20,6 @@ export interface PageMessage {
 
 /** Answers a `PageMessage`, and follows the storing of a data set. */
 export interface WorkerMessage extends Pick<PageMessage, "download"> {
-  isComplete: boolean;
+  /** The data sets that are not stored yet. */
+  missing: string[];
 }

@@ -1,6 +1,7 @@
 /** What passes between the page and the worker that trains. */
 
 import type { Appearance } from "../../lib/appearance.ts";
+import type { Measures } from "../../lib/measures.ts";
 import type { Raster } from "../../lib/tiles.ts";
 import type { TrainingOptions } from "../../lib/training.ts";
 import type {
@@ -17,7 +18,7 @@ import type { SourceHandle } from "../shared/source-handle.ts";
 export interface TrainingData extends Omit<Dataset, "values" | "picked"> {
   source: SourceHandle;
   kind: Source["kind"];
-  /** The settings at the time of preparation. λ, β, ρ and the optimiser may have moved since. */
+  /** The settings at the time of preparation. Those that act on a running model may have moved since. */
   settings: Settings;
 }
 
@@ -63,9 +64,15 @@ export interface AdvanceRequest {
 }
 
 export interface DrawnCheckpoint extends Checkpoint {
-  /** A tile for each unit, without gaps. */
+  /** A tile for each unit, without gaps. It is empty where the values are no pixels. */
   filters: Raster;
   appearance: Appearance;
+}
+
+export interface ShownMeasures extends Omit<Measures, "units"> {
+  /** The unexplained share on examples that were not trained on, or null with none. Found at rest only. */
+  heldOut?: number | null;
+  estimate: boolean;
 }
 
 export interface Batch {

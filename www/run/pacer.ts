@@ -18,7 +18,7 @@ const LONGEST_CREDIT = 0.1;
 /**
  * Iterations per second. `freshIteration` is null once the user has changed something.
  * The normal pace spends four seconds on the first 35, in which filters form, then speeds up.
- * Mini-batches are chosen for their speed, and get one second.
+ * Mini-batches are chosen for their speed, and get one second. A dictionary has no `optimizer`.
  */
 export function rateOf(pace: Pace, freshIteration: number | null, optimizer?: Optimizer): number {
   if (pace === "slow") return 2;

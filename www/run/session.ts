@@ -1,12 +1,13 @@
 /** The page's controller: which run is current, and what it is doing. It knows nothing of the DOM. */
 
 import { proxy } from "comlink";
-import { changesBetween, differ, presetSettings } from "../../lib/settings.ts";
+import { applicable, changesBetween, differ, presetSettings } from "../../lib/settings.ts";
 import type { Checkpoint, HistoryPoint, PresetName, Settings } from "../../lib/types.ts";
 import { WorkerLost } from "../../lib/worker/client.ts";
 import { Emitter } from "../shared/emitter.ts";
 import type { SourceHandle, UserSource } from "../shared/source-handle.ts";
-import type { DrawnCheckpoint, Opened } from "./messages.ts";
+import { MeasuresLoop } from "./measures-loop.ts";
+import type { DrawnCheckpoint, Opened, ShownMeasures } from "./messages.ts";
 import type { Pace } from "./pacer.ts";
 import { Run, type RunRequest, type Setup, transposedData } from "./run.ts";
 import type { Opening, Problem, SettledState, State, Status } from "./states.ts";
@@ -18,7 +19,7 @@ const RECOVERY_INTERVAL = 10_000;
 /** Each is named after the property that changed. `checkpoint` comes at most once a frame. */
 type SessionEvent =
   | ("settings" | "pace" | "playing" | "status" | "whitened" | "problem")
-  | ("run" | "data" | "checkpoint" | "selectedUnit");
+  | ("run" | "data" | "checkpoint" | "measures" | "selectedUnit");
 
 /**
  * What returns a promise here never rejects. It gives false if the run was refused, which becomes
@@ -39,6 +40,7 @@ export class Session extends Emitter<SessionEvent> {
   /** Those of the newest point, or of the run that is opening. */
   #settings: Settings;
   #loop: TrainingLoop | null = null;
+  #measuring: MeasuresLoop | null = null;
   /** That of `run`, as last announced. */
   #setup: Setup | null = null;
   #lastRequest = new AbortController();
@@ -73,6 +75,11 @@ export class Session extends Emitter<SessionEvent> {
     return this.#setup?.data ?? null;
   }
 
+  /** Those of `checkpoint`. They are exact soon after it comes to rest, and at convergence. */
+  get measures(): ShownMeasures | null {
+    return this.#measuring?.measures ?? null;
+  }
+
   get history(): readonly HistoryPoint[] {
     return this.run?.timeline.points ?? [];
   }
@@ -97,8 +104,9 @@ export class Session extends Emitter<SessionEvent> {
     return this.#open(request);
   }
 
-  /** λ, β, ρ and the optimiser act on the running model. Any other change starts a new run. */
-  async change(changes: Partial<Settings>): Promise<boolean> {
+  /** The sliders and the optimiser act on the running model. Any other change starts a new run. */
+  async change(asked: Partial<Settings>): Promise<boolean> {
+    const changes = applicable(asked, { ...this.settings, ...asked });
     const settings = { ...this.settings, ...changes };
     if (differ(settings, this.settings, "model", "data")) return this.startRun(changes);
     if (!differ(settings, this.settings, "training")) return true;
@@ -107,12 +115,12 @@ export class Session extends Emitter<SessionEvent> {
     return this.#state.name !== "failed" || this.#recover();
   }
 
-  /** The experiment's settings on the same data. The seed is part of which data that is. */
+  /** The experiment's settings for the same model and data. The seed is part of which data that is. */
   restoreDefaults(): Promise<boolean> {
-    const { preset, seed } = this.settings;
+    const { preset, seed, sparsity } = this.settings;
     const defaults = presetSettings(preset);
     const isSame = this.run?.settings.preset === preset;
-    return this.change({ ...defaults, ...(isSame && this.run?.setup.usual), seed });
+    return this.change({ ...defaults, ...(isSame && this.run?.setup.usual), seed, sparsity });
   }
 
   /** Takes `source`, the present one in the other pixel order. The run goes on, drawn the other way. */
@@ -182,7 +190,7 @@ export class Session extends Emitter<SessionEvent> {
   async exact(checkpoint: Checkpoint): Promise<Checkpoint> {
     const { model, units, point } = checkpoint;
     const trainer = point.estimate && this.#loop?.trainer.alive ? this.#loop.trainer : null;
-    return (await trainer?.call.measure({ model, units, point })) ?? checkpoint;
+    return (await trainer?.call.exact({ model, units, point })) ?? checkpoint;
   }
 
   pause(): void {
@@ -303,6 +311,13 @@ export class Session extends Emitter<SessionEvent> {
       failed: (error) => this.#fail(loop, error),
     });
     this.#loop = loop;
+    this.#measuring = new MeasuresLoop(trainer, {
+      measured: () => {
+        this.emit("measures");
+        this.#update();
+      },
+      failed: (error) => this.#fail(loop, error),
+    });
     this.#state = { name: "live" };
   }
 
@@ -382,14 +397,25 @@ export class Session extends Emitter<SessionEvent> {
     const mode = state !== "live" ? "wait" : playing ? "train" : "answer";
     this.#notePause();
     this.#loop?.follow({ settings: this.#settings, pace, mode });
+    this.#measure();
     const [before, held] = [this.status, mode !== "train"];
     if (state === "failed") this.status = "error";
     else if (state === "empty" || state === "opening") this.status = "loading";
     // A batch in flight may still move the numbers, so the run is not at rest before it is back.
     else if (this.#loop?.busy) this.status = held && before !== "training" ? "paused" : "training";
-    else this.status = held ? "paused" : "converged";
+    else if (held) this.status = "paused";
+    // Only the measures tell whether the run has come to anything.
+    else this.status = this.measures?.estimate === false ? "converged" : "training";
     this.emit("playing");
     if (this.status !== before) this.emit("status");
+  }
+
+  #measure(): void {
+    const [loop, { checkpoint, state }] = [this.#loop, this];
+    if (!loop || !checkpoint) return;
+    const waits = state === "opening" || (state === "live" && loop.behind);
+    const activity = waits ? "answering" : loop.busy ? "training" : "resting";
+    this.#measuring?.follow({ checkpoint, activity });
   }
 
   /** While another run is on its way, `playing` is that one's. */
@@ -414,6 +440,8 @@ export class Session extends Emitter<SessionEvent> {
     [this.run, this.#setup] = [run, run.setup];
     this.checkpoint = (state.name === "replaying" && state.drawn) || run.latest;
     if (selectedUnit !== null && selectedUnit >= run.settings.hidden) this.selectedUnit = null;
+    if (run !== before) this.#measuring?.forget();
+    this.#measure();
     if (run !== before) this.emit("run");
     if (isOtherData) this.emit("data");
     this.emit("checkpoint");

@@ -8,11 +8,13 @@ import { prepare, settingsFor } from "../../lib/prepare.ts";
 import { presetSettings } from "../../lib/settings.ts";
 import { drawTiles } from "../../lib/tiles.ts";
 import { Training } from "../../lib/training.ts";
-import type { Checkpoint, Examples, Settings, Source, Tile } from "../../lib/types.ts";
+import type { Checkpoint, Settings, Source, Tile } from "../../lib/types.ts";
 import { TABLES } from "../../lib/wasm/tables.ts";
 import { loadEngine } from "../../lib/wasm.ts";
 import { serve } from "../../lib/worker/server.ts";
 import { exampleTile, loadSource, resumeOn } from "../shared/load-data.ts";
+import { subjectOf } from "../shared/subject.ts";
+import { Measurer, spreadOver } from "./measurer.ts";
 import type {
   AdvanceRequest,
   Batch,
@@ -33,7 +35,10 @@ const SAMPLES = 36;
 let training: Training;
 let data: Opened["data"];
 let samples: Float32Array;
+/** The page shows no tiles of the words or of the planted set, so none are drawn. */
+let hasTiles: boolean;
 let judge: Judge;
+let measurer: Measurer;
 /** The answer to a change goes out at once, unless the model has not moved since the last one. */
 let stepped = false;
 let interruption = new AbortController();
@@ -44,7 +49,9 @@ async function open(request: OpenRequest, onProgress: (share: number) => void): 
   const { data: dataset, settings, theta, ...told } = await begin(request, source, onProgress);
   const { values, picked, ...described } = dataset;
   data = { ...described, kind: source.kind, settings };
-  samples = spreadOver(dataset);
+  hasTiles = subjectOf(request) === "tiles";
+  samples = spreadOver(dataset, SAMPLES).values;
+  measurer = new Measurer(dataset, source, settings);
   training = await Training.create(dataset, settings, { theta, history: told.history });
   const usual = await usualFor(source, settings);
   judge = await judgeFor(dataset, source.kind);
@@ -115,10 +122,10 @@ async function compute(points: number): Promise<Batch> {
 }
 
 /** With the cost on all the examples. It gives null if it may be interrupted, and is. */
-async function measure(checkpoint: Checkpoint, interruptible = false) {
+async function exact(checkpoint: Checkpoint, interruptible = false) {
   if (interruptible) interruption = new AbortController();
-  const exact = await training.measure(checkpoint, interruptible ? interruption.signal : undefined);
-  return exact && draw(exact);
+  const found = await training.measure(checkpoint, interruptible ? interruption.signal : undefined);
+  return found && draw(found);
 }
 
 /** Ends the batch in progress, even in the middle of a long evaluation. */
@@ -128,7 +135,9 @@ function interrupt(): void {
 
 function draw(checkpoint: Checkpoint): DrawnCheckpoint {
   const weights = filterWeights(checkpoint.model, data.preparation);
-  const filters = drawFilters(weights, checkpoint, data.tile, { gap: 0 });
+  const filters = drawFilters(hasTiles ? weights : new Float32Array(), checkpoint, data.tile, {
+    gap: 0,
+  });
   const drawn = { ...checkpoint, filters, appearance: judge(weights, checkpoint.units) };
   return transfer(drawn, [checkpoint.model.theta.buffer, filters.rgba.buffer]);
 }
@@ -145,15 +154,6 @@ function setTile(tile: Tile) {
   return drawSamples();
 }
 
-/** Evenly spaced, since a file may be sorted by class. */
-function spreadOver({ values, visible, count }: Examples): Float32Array {
-  const shown = Math.min(SAMPLES, count);
-  return Float32Array.from({ length: shown * visible }, (_, at) => {
-    const example = Math.floor((Math.floor(at / visible) * count) / shown);
-    return values[example * visible + (at % visible)];
-  });
-}
-
 function drawSamples() {
   const low = samples.reduce((a, b) => Math.min(a, b));
   const high = samples.reduce((a, b) => Math.max(a, b));
@@ -161,6 +161,10 @@ function drawSamples() {
   return drawTiles(samples, data.visible, exampleTile(data), { ...layout, range: [low, high] });
 }
 
-const api = { open, advance, measure, interrupt, draw, setTile };
+const api = {
+  ...{ open, advance, exact, interrupt, draw, setTile },
+  measures: (...job: Parameters<Measurer["measure"]>) => measurer.measure(...job),
+  stopMeasuring: () => measurer.stop(),
+};
 export type TrainerApi = typeof api;
 serve(api);

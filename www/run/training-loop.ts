@@ -1,6 +1,6 @@
 /** The animation loop: it grants the worker iterations and records what comes back. */
 
-import { differ } from "../../lib/settings.ts";
+import { applies, differ } from "../../lib/settings.ts";
 import type { Settings } from "../../lib/types.ts";
 import type { WorkerClient } from "../../lib/worker/client.ts";
 import type { Start } from "./messages.ts";
@@ -104,7 +104,7 @@ export class TrainingLoop {
     this.busy = true;
     try {
       while (this.#hasWork()) {
-        await (this.#trains() ? this.#train() : this.#measure());
+        await (this.#trains() ? this.#train() : this.#correct());
       }
       this.#stepsOwed = 0;
       this.busy = false;
@@ -120,9 +120,9 @@ export class TrainingLoop {
     return points > 0 ? this.#advance(points) : this.#wait();
   }
 
-  async #measure(): Promise<void> {
+  async #correct(): Promise<void> {
     const { model, units, point } = this.run.latest;
-    const exact = await this.trainer.call.measure({ model, units, point }, true);
+    const exact = await this.trainer.call.exact({ model, units, point }, true);
     if (exact) this.run.correct(exact);
   }
 
@@ -132,7 +132,8 @@ export class TrainingLoop {
     if (this.behind) this.fresh = false;
     if (mode !== "train") return 1;
     const watched = this.fresh && !this.environment.isHidden();
-    const rate = rateOf(pace, watched ? this.run.latest.point.iteration : null, settings.optimizer);
+    const optimizer = applies("optimizer", settings) ? settings.optimizer : undefined;
+    const rate = rateOf(pace, watched ? this.run.latest.point.iteration : null, optimizer);
     return Math.max(this.#pacer.due(rate, performance.now()), this.behind ? 1 : 0);
   }
 

@@ -3,7 +3,16 @@
 import { button, byId, element } from "./dom.ts";
 
 export type Topic =
-  "run" | "setting" | "link" | "files" | "export" | "storage" | "kept" | "cleared";
+  | "run"
+  | "setting"
+  | "link"
+  | "files"
+  | "export"
+  | "storage"
+  | "kept"
+  | "cleared"
+  | "measure"
+  | "advice";
 
 export interface Action {
   label: string;

@@ -27,5 +27,6 @@ export function titleOf({ setup: { data }, settings, latest }: Run): string {
   const { source } = data;
   const name = source.origin === "user" ? source.name : choiceLabel("preset", source.preset);
   const { iteration, total } = latest.point;
-  return `${name}, ${formatCountOf(settings.hidden, "unit")}, iteration ${iteration}, cost ${formatCost(total, latest.point)}`;
+  const model = settings.sparsity === "kl" ? "" : `${choiceLabel("sparsity", settings.sparsity)}, `;
+  return `${name}, ${model}${formatCountOf(settings.hidden, "unit")}, iteration ${iteration}, cost ${formatCost(total, latest.point)}`;
 }

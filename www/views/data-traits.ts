@@ -1,21 +1,9 @@
 /** What a run is about, as far as that decides how its units and examples are shown. */
 
 import type { TrainingData } from "../run/messages.ts";
+import { subjectOf } from "../shared/subject.ts";
 
-/** Beyond this, a mosaic's tiles are too small to see or to pick. */
-const MOST_TILES = 1024;
-
-/** The values of the words and of the planted set are no pixels, so their tiles would say nothing. */
-export type Subject = "words" | "planted" | "tiles";
-
-export function subjectOf({ source }: Pick<TrainingData, "source">): Subject {
-  const preset = source.origin === "preset" ? source.preset : null;
-  return preset === "words" || preset === "planted" ? preset : "tiles";
-}
-
-export function fitsMosaic(data: TrainingData): boolean {
-  return subjectOf(data) === "tiles" && data.settings.hidden <= MOST_TILES;
-}
+export { fitsMosaic, type Subject, subjectOf } from "../shared/subject.ts";
 
 /** What one example is called, and what several are. */
 export function nounsOf(data: TrainingData): { example: string; examples: string } {

@@ -5,6 +5,7 @@ import type { Session } from "../run/session.ts";
 import { byId, element } from "../shared/dom.ts";
 import type { Inspector } from "./inspector/client.ts";
 import { goTo, registerOpener, reveal } from "./navigation.ts";
+import { otherModelNote } from "./other-model.ts";
 import { Panel } from "./panel.ts";
 import { VIEWS, type View } from "./registry.ts";
 import "./views.css";
@@ -36,8 +37,9 @@ function createView(view: View, session: Session, inspector: Inspector): HTMLDet
     element("span", { class: "muted" }, view.summary),
   );
   const details = element("details", { id: `view-${view.id}`, class: "view" }, summary, root);
+  if (view.only) root.before(otherModelNote(session, view.only, root));
 
-  const panel = new Panel(root, session, inspector);
+  const panel = new Panel(root, session, inspector, view.only);
   let mounted: Promise<boolean> | null = null;
   async function open(): Promise<void> {
     details.open = true;

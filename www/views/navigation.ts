@@ -26,7 +26,9 @@ export function registerOpener(view: string, open: () => Promise<void>): void {
 export async function reveal(view: string, target?: string): Promise<void> {
   await openers.get(view)?.();
   const inner = target ? document.getElementById(target) : null;
-  const destination = inner ?? document.querySelector<HTMLElement>(`#view-${view} > summary`);
+  const summary = document.querySelector<HTMLElement>(`#view-${view} > summary`);
+  // Under another model than its own, a view shows only a note.
+  const destination = inner && !inner.closest("[hidden]") ? inner : summary;
   if (destination) goTo(destination);
 }
 

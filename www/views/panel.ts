@@ -1,12 +1,14 @@
 /** What a view is given, and the one way in which it follows the running model. */
 
 import { messageOf } from "../../lib/format.ts";
+import type { Sparsity } from "../../lib/types.ts";
 import type { DrawnCheckpoint, TrainingData } from "../run/messages.ts";
 import type { Session } from "../run/session.ts";
 import { element } from "../shared/dom.ts";
 import { nounsOf, traitsOf } from "./data-traits.ts";
 import type { Inspect, Inspector } from "./inspector/client.ts";
 import { LiveFigure } from "./live-figure.ts";
+import { isModel } from "./other-model.ts";
 
 /** The shown checkpoint, and the means to compute more about it off the page's thread. */
 export interface FigureContext extends DrawnCheckpoint {
@@ -27,6 +29,7 @@ export class Panel {
     readonly root: HTMLElement,
     readonly session: Session,
     private readonly inspector: Inspector,
+    private readonly only?: Sparsity,
   ) {
     session.on("data", () => this.fitProse());
   }
@@ -46,10 +49,10 @@ export class Panel {
     }
   }
 
-  /** Null until the first run has loaded. */
+  /** Null until the first run has loaded, and under a model that the view is not about. */
   get context(): FigureContext | null {
     const { data, checkpoint } = this.session;
-    if (!data || !checkpoint) return null;
+    if (!data || !checkpoint || !this.suitsModel) return null;
     return { ...checkpoint, data, inspect: this.inspector.about(data, checkpoint) };
   }
 
@@ -80,11 +83,21 @@ export class Panel {
   }
 
   get isOpen(): boolean {
-    return this.root.closest("details")?.open === true;
+    return this.root.closest("details")?.open === true && this.suitsModel;
+  }
+
+  private get suitsModel(): boolean {
+    return !this.only || isModel(this.session, this.only);
   }
 
   onToggle(listener: (open: boolean) => void): void {
     this.root.closest("details")?.addEventListener("toggle", () => listener(this.isOpen));
+    let suited = this.suitsModel;
+    this.session.on(["settings", "data"], () => {
+      if (suited === this.suitsModel) return;
+      suited = !suited;
+      listener(this.isOpen);
+    });
   }
 
   /**

@@ -1,5 +1,6 @@
 /** The views, in the order of the page. A view's code is downloaded when it is first opened. */
 
+import type { Sparsity } from "../../lib/types.ts";
 import type { LoadView } from "./panel.ts";
 
 export interface View {
@@ -7,6 +8,8 @@ export interface View {
   id: string;
   title: string;
   summary: string;
+  /** The model that it is about, if only one. Under any other it says so, and rests. */
+  only?: Sparsity;
   load: LoadView;
 }
 
@@ -15,12 +18,14 @@ export const VIEWS: readonly View[] = [
     id: "experiments",
     title: "Things to try",
     summary: "Six experiments of one click each, and what to look for.",
+    only: "kl",
     load: () => import("./experiments/index.ts"),
   },
   {
     id: "walkthrough",
     title: "The mathematics, step by step",
     summary: "From patches to gradients, in the order in which you would write the code.",
+    only: "kl",
     load: () => import("./walkthrough/index.ts"),
   },
   {
@@ -39,6 +44,7 @@ export const VIEWS: readonly View[] = [
     id: "map",
     title: "A map of the settings",
     summary: "Twenty-five runs side by side: the narrow band between speckle and collapse.",
+    only: "kl",
     load: () => import("./map/index.ts"),
   },
   {

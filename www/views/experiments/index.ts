@@ -2,7 +2,7 @@
 
 import { min } from "d3-array";
 import { formatCost, messageOf } from "../../../lib/format.ts";
-import { presetSettings, SETTINGS } from "../../../lib/settings.ts";
+import { applicable, changesBetween, presetSettings } from "../../../lib/settings.ts";
 import type { HistoryPoint } from "../../../lib/types.ts";
 import { element, setText } from "../../shared/dom.ts";
 import { createPlot, type Point } from "../figures/plot.ts";
@@ -79,8 +79,8 @@ class Experiments {
   private isRunning({ changes }: Experiment): boolean {
     const { settings, data } = this.panel.session;
     const wanted = { ...STANDARD, ...changes };
-    const sameSettings = SETTINGS.every(({ name }) => settings[name] === wanted[name]);
-    return sameSettings && data?.source.origin === "preset";
+    const differences = applicable(changesBetween(wanted, settings), settings);
+    return Object.keys(differences).length === 0 && data?.source.origin === "preset";
   }
 
   private show(experiment: Experiment | null): void {

@@ -1,0 +1,81 @@
+/** Keeps the measures of the shown model up to date, without getting in the way of training. */
+
+import type { Checkpoint, Model } from "../../lib/types.ts";
+import type { ShownMeasures } from "./messages.ts";
+import type { Trainer } from "./training-loop.ts";
+
+/** During training it rests this many times as long as it has worked, which leaves training 95%. */
+const REST_PER_WORK = 19;
+/** Milliseconds. Faster numbers could not be read, and a run's first frames are left alone. */
+const SHORTEST_REST = 300;
+
+/** What is on show. It reads this before each job, so the latest wins and none is queued. */
+export interface Subject {
+  checkpoint: Checkpoint;
+  /** At rest the measures become exact. While a slider waits for its answer, none is taken. */
+  activity: "resting" | "training" | "answering";
+}
+
+export class MeasuresLoop {
+  #subject: Subject | null = null;
+  #latest: { model: Model; measures: ShownMeasures } | null = null;
+  #job: { model: Model; exact: boolean } | null = null;
+  #restsUntil = performance.now() + SHORTEST_REST;
+
+  constructor(
+    private readonly trainer: Trainer,
+    private readonly listener: { measured(): void; failed(error: unknown): void },
+  ) {}
+
+  /** Those of an earlier model count as an estimate. */
+  get measures(): ShownMeasures | null {
+    if (!this.#latest) return null;
+    const { model, measures } = this.#latest;
+    return model === this.#subject?.checkpoint.model ? measures : { ...measures, estimate: true };
+  }
+
+  /** The measures of another run say nothing of this one. */
+  forget(): void {
+    this.#latest = null;
+    this.#stop();
+    this.#restsUntil = performance.now() + SHORTEST_REST;
+  }
+
+  follow(subject: Subject): void {
+    this.#subject = subject;
+    const [job, { checkpoint, activity }] = [this.#job, subject];
+    const isStillWanted =
+      activity === "resting"
+        ? job?.model === checkpoint.model
+        : activity === "training" && !job?.exact;
+    if (!isStillWanted) this.#stop();
+    if (!this.#job) void this.#work(subject);
+  }
+
+  #stop(): void {
+    // Should the worker be dead, the job in flight reports it.
+    if (this.#job) this.trainer.call.stopMeasuring().catch(() => {});
+    this.#job = null;
+  }
+
+  async #work({ checkpoint, activity }: Subject): Promise<void> {
+    const { model, units } = checkpoint;
+    const [exact, began] = [activity === "resting", performance.now()];
+    const isDue = exact
+      ? this.measures?.estimate !== false
+      : activity === "training" && began >= this.#restsUntil;
+    if (!isDue || !this.trainer.alive) return;
+    const job = { model, exact };
+    this.#job = job;
+    try {
+      const measures = await this.trainer.call.measures({ model, units }, exact);
+      const now = performance.now();
+      this.#restsUntil = now + Math.max(SHORTEST_REST, exact ? 0 : REST_PER_WORK * (now - began));
+      if (this.#job !== job || !measures) return;
+      [this.#job, this.#latest] = [null, { model, measures }];
+      this.listener.measured();
+    } catch (error) {
+      if (this.#job === job) this.listener.failed(error);
+    }
+  }
+}
