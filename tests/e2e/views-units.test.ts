@@ -7,7 +7,7 @@ import { prepare } from "../../lib/prepare.ts";
 import { loadPresetSource, loadWords, plantedDirections } from "../../lib/presets.ts";
 import { accessibilityViolations, useBrowser } from "../support/browser.ts";
 import { inMemory } from "../support/files.ts";
-import { converged, pause, picture, reachIteration, save } from "../support/page.ts";
+import { converged, pause, reachIteration, save } from "../support/page.ts";
 import { cosine, descending, plainDictionary, rowsOf } from "../support/plain-dictionary.ts";
 import { look, lookAt, lookThrough, numberOf, openView, textOf } from "../support/views.ts";
 
@@ -123,12 +123,11 @@ describe("the words", () => {
   test("the mosaic returns with the natural scenes", async () => {
     await page.evaluate(() => location.assign("#pace=max"));
     await card().waitFor({ state: "hidden" });
-    const { filters } = await converged(page);
+    const { iteration } = await converged(page);
     expect(await page.innerText("#filters-title")).toBe("What each hidden unit looks for");
-    const { page: other } = await browser.open("#pace=max");
-    await converged(other);
-    await page.evaluate(() => scrollTo(0, 0));
-    expect(filters.length / (await picture(other)).length).toBeCloseTo(1, 0);
+    expect(await page.getAttribute("#filters", "data-iteration")).toBe(String(iteration));
+    await page.click("#filters");
+    expect(await page.innerText("#filters-caption")).toMatch(/^Unit 13:/);
     await lookThrough(page.locator("#views"));
     expect(await page.locator("#views .error").count()).toBe(0);
     expect(errors).toEqual([]);

@@ -151,7 +151,7 @@ test("a word that training left out is still the sum of its units", async () => 
   expectRatio(explained, 1 - distance(plain.decode(code), x) / distance(mean, x));
 });
 
-test("the planted square holds each direction's cosine with each best unit", async () => {
+test("the planted grid holds each direction's cosine with each best unit", async () => {
   const context = await contextOf("planted", { examples: 2000 }, 30);
   const { W2 } = plainDictionary(context.model);
   const directions = rowsOf(await plantedDirections());

@@ -66,12 +66,14 @@ export class LiveFigure {
     // New data may have hidden the figure, which its observer reports only with the next frame.
     if (this.figure.closest("[hidden]")) return;
     [this.stale, this.urgent, this.drawing] = [false, false, true];
-    const started = performance.now();
+    const [started, isFirst] = [performance.now(), this.figure.dataset.state === "foreign"];
     await this.drawOrReport();
     this.drawing = false;
 
     if (this.session.status !== "training" || this.urgent) return this.update();
-    const rest = Math.max(REST_PER_WORK * (performance.now() - started), SHORTEST_REST_MS);
+    // The first drawing also waits for the examples, which says nothing of what the next will take.
+    const work = isFirst ? 0 : performance.now() - started;
+    const rest = Math.max(REST_PER_WORK * work, SHORTEST_REST_MS);
     this.rest = setTimeout(() => this.wake(), Math.min(rest, LONGEST_REST_MS));
   }
 

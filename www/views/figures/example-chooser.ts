@@ -72,9 +72,10 @@ export class ExampleChooser {
       // Training redraws this bar, and must not overwrite what is being typed.
       if (index !== shown) number.value = String(index + 1);
       shown = index;
-      const own = namesOf(await namingOf(context))(index);
-      setText(name, own === `#${index + 1}` ? "" : own);
-      name.hidden = name.textContent === "";
+      const naming = await namingOf(context);
+      const own = namesOf(naming)(index);
+      setText(name, naming.names ? own : `${own} of all the data`);
+      name.hidden = own === `#${index + 1}`;
       thumbnail.hidden = subjectOf(context.data) !== "tiles";
       const { raster } = await context.inspect("example", index);
       paintInto(thumbnail, raster, `${label.textContent} ${index + 1}`);

@@ -10,8 +10,7 @@ import prose from "./prose.html?typeset";
 import "../unit-card.css";
 import "./planted.css";
 
-const LEGEND =
-  "The square holds the cosine of every direction with every best unit. Found directions are green, and form its diagonal.";
+const LEGEND = "The grid shades each direction’s cosine with each best unit. Found ones are green.";
 
 export function mount(panel: Panel): void {
   panel.setProse(prose);

@@ -1,4 +1,4 @@
-/** The planted directions against their units: a square of cosines over a bar for each direction. */
+/** The planted directions against their units: a grid of cosines over a bar for each direction. */
 
 import { range } from "d3-array";
 import { clearSurface, paintBitmap, token } from "../../shared/canvas.ts";
@@ -10,7 +10,7 @@ export type Matches = Awaited<ReturnType<typeof plantedMatches>>;
 export const GUTTER = 34;
 const GAP = 8;
 const LABEL_HEIGHT = 16;
-const BARS_SHARE = 0.24;
+const BARS_SHARE = 0.2;
 const FOUND_COSINE = 0.95;
 
 const sheet = document.createElement("canvas");
@@ -63,10 +63,10 @@ export function paintMatches(
   context.fillText(String(FOUND_COSINE), GUTTER - 5, threshold + 4);
   context.fillText("0", GUTTER - 5, bottom);
   context.textAlign = "center";
-  context.fillText("each planted direction, and its best cosine", GUTTER + across / 2, height - 3);
+  context.fillText("the directions, each with its best cosine", GUTTER + across / 2, height - 3);
   context.save();
   context.rotate(-Math.PI / 2);
-  context.fillText("each direction’s best unit", -down / 2, GUTTER - 8);
+  context.fillText("their best units", -down / 2, GUTTER - 8);
   context.restore();
 }
 

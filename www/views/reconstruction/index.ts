@@ -125,13 +125,19 @@ function mountGeneralisation(panel: Panel): void {
     for (const [row, score] of Object.entries(scores)) {
       fillValues(panel.part(row), {
         count: formatCount(score?.count ?? 0),
-        error: score?.error.toFixed(4) ?? "–",
-        baseline: score?.baseline.toFixed(4) ?? "–",
+        error: formatError(score?.error),
+        baseline: formatError(score?.baseline),
       });
     }
     holdBack.hidden = nineTenths() < settingNamed("examples").min;
     panel.part("none-left").hidden = scores.heldOut !== null;
   });
+}
+
+/** A dictionary takes examples at their own scale, which may be any. */
+function formatError(error?: number): string {
+  if (error === undefined) return "–";
+  return error >= 0.01 && error < 100 ? error.toFixed(4) : formatNumber(error, 4);
 }
 
 function mountDrawing(panel: Panel): void {

@@ -1,12 +1,13 @@
 /** The list of units. Only the rows in sight exist, so it is as quick with thousands as with ten. */
 
 import { clamp } from "../../../lib/clamp.ts";
-import { formatCount, formatCountOf, formatNumber } from "../../../lib/format.ts";
+import { formatCount, formatCountOf } from "../../../lib/format.ts";
 import { tileLayout } from "../../../lib/tiles.ts";
 import type { Session } from "../../run/session.ts";
 import { paintBitmap } from "../../shared/canvas.ts";
 import { element, setText } from "../../shared/dom.ts";
 import { nounsOf } from "../data-traits.ts";
+import { formatActivation } from "../figures/slots.ts";
 import type { UnitsContext } from "./live-units.ts";
 import {
   arrange,
@@ -211,7 +212,7 @@ function fillRow(row: HTMLElement, unit: number, context: UnitsContext, search: 
   const { table, nameOf } = context;
   const names = strongestOf(table, unit).map(nameOf);
   const [state, matches] = [stateOf(table, unit), matcher(search)];
-  const [share, peak] = [formatShare(table.shares[unit]), formatNumber(table.peaks[unit], 2)];
+  const [share, peak] = [formatShare(table.shares[unit]), formatActivation(table.peaks[unit])];
   // What was found comes first, since the row has no room for all.
   const marks = names.filter(matches).flatMap((name) => [element("mark", {}, name), " "]);
   const shown = element(

@@ -79,7 +79,7 @@ function mountPortrait(panel: Panel, unitOf: UnitOf): () => void {
       rho: formatNumber(point.rho),
       k: String(point.k),
       share: formatShare(on / count),
-      peak: most,
+      peak: formatActivation(strongest[0]?.activation ?? 0),
       bias: signed(bias),
       strongest: `${most} down to ${least}`,
       zeros: formatCount(zeros ?? 0),

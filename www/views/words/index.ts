@@ -53,7 +53,7 @@ function showSum(panel: Panel, context: UnitsContext, { name, terms, explained }
     sentence,
     terms.length === 0
       ? `No unit is on for “${name}”.`
-      : `${units} ${verb} ${Math.round(100 * explained)}% of “${name}”.${shown || " Pick one to take it out."}`,
+      : `${units} ${verb} ${Math.round(100 * explained)}% of “${name}”.${shown || " Take one out:"}`,
   );
 
   // The buttons stay while training rewrites them, so that they keep the focus and lose no click.
@@ -89,6 +89,11 @@ function termButton(session: Session): HTMLButtonElement {
 function createUnitFigure(panel: Panel) {
   const figure = panel.part("unit");
   const plot = createPlot(panel.part("histogram"));
+  // On a phone the figure opens below the screen's edge, so a click in the card brings it in.
+  let wasClicked = false;
+  panel.root.addEventListener("click", () => {
+    wasClicked = panel.session.selectedUnit !== null && figure.hidden !== false;
+  });
   return async ({ inspect, nameOf }: UnitsContext, word: Word) => {
     const unit = panel.session.selectedUnit;
     if (unit === null) {
@@ -114,5 +119,7 @@ function createUnitFigure(panel: Panel) {
       : [`Unit ${unit + 1} is not one of the units of “${word.name}”.`];
     panel.part("remains").replaceChildren(...remains);
     plot(activationHistogram(activity, "words"));
+    if (wasClicked) figure.scrollIntoView({ block: "nearest" });
+    wasClicked = false;
   };
 }

@@ -6,7 +6,7 @@ import { findWord, suggestWords } from "./lookup.ts";
 import "./word-box.css";
 
 /** Each has several meanings. */
-const WORDS_TO_TRY = ["mouse", "spring", "Turkey", "bank", "bat"];
+const WORDS_TO_TRY = ["mouse", "cloud", "pitch", "cell", "Amazon"];
 
 export class WordBox {
   private readonly input = element("input", {
