@@ -27,7 +27,10 @@ async function expectSoundViews(page: Page) {
     const view = page.locator(`#view-${id}`);
     if ((await view.getAttribute("open")) === null) await openView(page, id);
     await lookThrough(view);
-    expect(await view.innerText()).not.toMatch(/NaN|undefined|Infinity|…|ρ/);
+    expect(await view.innerText()).not.toMatch(/NaN|…|ρ/);
+    // Elsewhere these may be some unit's strongest words.
+    const values = await view.locator("[data-value]:visible").allTextContents();
+    expect(values.join()).not.toMatch(/undefined|Infinity/);
     expect(await view.locator("[data-mosaic]:visible:not(:has(canvas)), .error").count()).toBe(0);
   }
 }
@@ -92,7 +95,7 @@ describe("the words", () => {
     const remains = await detail.locator('[data-part="remains"]').innerText();
     expect(remains).toMatch(RegExp(`^Without unit ${unit + 1}, “mouse” is nearest to \\w+, \\w+`));
     const row = card().getByRole("option", { selected: true, name: /^Unit/ });
-    expect(await row.getAttribute("aria-label")).toContain(`Unit ${unit + 1}: ${wordsOf(unit)[0]}`);
+    expect(await row.textContent()).toContain(`Unit ${unit + 1}${wordsOf(unit)[0]}, `);
     expect(await accessibilityViolations(page)).toEqual([]);
   });
 
@@ -101,7 +104,7 @@ describe("the words", () => {
     await card().getByRole("searchbox").fill(wordsOf(123)[2].toUpperCase());
     expect(
       await rows
-        .filter({ hasText: /^124\D/ })
+        .filter({ hasText: /^Unit 124\D/ })
         .locator("mark")
         .allTextContents(),
     ).toContain(wordsOf(123)[2]);
@@ -176,10 +179,10 @@ test("8,192 units are a list of which few rows exist, and the keyboard reaches t
   await pause(page);
   const list = await lookAt(page.locator("#card-tiles"), "units");
   const box = list.getByRole("listbox");
-  const picked = () => box.getByRole("option", { selected: true }).getAttribute("aria-label");
+  const picked = () => box.getByRole("option", { selected: true }).textContent();
   expect(await list.innerText()).toContain("8,192 units");
   for (const key of ["End", "ArrowUp"]) await box.press(key);
-  expect(await picked()).toMatch(/^Unit 8191\b/);
+  expect(await picked()).toMatch(/^Unit 8191\D/);
   expect(await box.getByRole("option").count()).toBeLessThan(30);
   expect(
     await box
@@ -190,7 +193,7 @@ test("8,192 units are a list of which few rows exist, and the keyboard reaches t
 
   await list.getByRole("searchbox").fill("4097");
   await page.keyboard.press("Enter");
-  expect(await picked()).toMatch(/^Unit 4097\b/);
+  expect(await picked()).toMatch(/^Unit 4097\D/);
   expect(await scrollsSideways(page)).toBe(false);
   expect(await accessibilityViolations(page)).toEqual([]);
   await page.click("#inspect-unit");

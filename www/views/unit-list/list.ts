@@ -219,15 +219,16 @@ function fillRow(row: HTMLElement, unit: number, context: UnitsContext, search: 
     "span",
     { class: "unit-names" },
     context.arePictures && tileOf(unit, context),
-    state !== "" && element("i", {}, state),
+    state !== "" && element("i", {}, `${state} `),
     ...marks,
     names.filter((name) => !matches(name)).join(", "),
   );
-  const cell = (text: string) => element("span", {}, text);
-  row.replaceChildren(cell(String(unit + 1)), shown, cell(share), cell(peak));
+  // Screen readers hear each column's heading in the row.
+  const cell = (heading: string, text: string) =>
+    element("span", {}, element("span", { class: "visually-hidden" }, heading), text);
+  const number = cell("Unit ", String(unit + 1));
+  row.replaceChildren(number, shown, cell("on for ", share), cell("peak ", peak));
   row.dataset.unit = String(unit);
-  const label = `Unit ${unit + 1}${state && `, ${state}`}: ${names.slice(0, 6).join(", ")}`;
-  row.setAttribute("aria-label", `${label}. On for ${share}, peak ${peak}`);
 }
 
 /** Cut from the first screen's mosaic. */
