@@ -24,8 +24,11 @@ export interface Remedy {
 }
 
 export interface Diagnosis {
-  /** `collapse` is of any number of units, and `dead` of a dictionary's. `nothing` is what it explains. */
-  seen: "speckle" | "blobs" | "collapse" | "dead" | "dense" | "nothing";
+  /**
+   * `collapse` is of any number of units, and `dead` of many of a dictionary's. Its code is `dense` or
+   * `silent` with too many units on, or too few. `nothing` is what a model explains.
+   */
+  seen: "speckle" | "blobs" | "collapse" | "dead" | "dense" | "silent" | "nothing";
   /** Null while more training may be all that they need. */
   remedy: Remedy | null;
 }
@@ -46,9 +49,11 @@ const DICTIONARY_STEPS = 25;
 /** A few dead units are usual in a dictionary. This share of them is not. */
 const MANY_DEAD = 1 / 10;
 /** With this share of its units on for each example, a code is not sparse. */
-const DENSE_SHARE = 1 / 3;
+const DENSE_SHARE = 1 / 4;
 /** Among a handful of units, any code is dense. */
 const FEWEST_DENSE = 8;
+/** With fewer units on for each, most examples have none. */
+const FEWEST_ACTIVE = 1 / 2;
 
 const OUT_OF_REACH: Remedy = {
   cause: "a sigmoid cannot output ZCA’s negative values",
@@ -76,18 +81,27 @@ function diagnoseKl(shown: Shown): Diagnosis | null {
 }
 
 function diagnoseDictionary(shown: Shown): Diagnosis | null {
-  const { units, settings, active = 0 } = shown;
+  const { units, settings } = shown;
   const dead = units.collapsed.filter(Boolean).length;
-  const isDense = active > Math.max(FEWEST_DENSE, DENSE_SHARE * settings.hidden);
-  const seen =
-    nothingIn(shown) ??
-    (dead > MANY_DEAD * settings.hidden ? "dead" : null) ??
-    formlessIn(shown) ??
-    (isDense ? "dense" : null);
+  const seen = faultOfDictionary(shown, dead);
   if (!seen) return null;
   if (!hasHadTime(shown)) return { seen, remedy: null };
   const remedy = settings.sparsity === "topk" ? remedyForTopK : remedyForL1;
   return { seen, remedy: remedy(seen, settings, dead) };
+}
+
+function faultOfDictionary(shown: Shown, dead: number): Diagnosis["seen"] | null {
+  const { settings, active } = shown;
+  const { sparsity, k, l1, hidden, preset } = settings;
+  const usual = presetSettings(preset);
+  if (nothingIn(shown)) return "nothing";
+  if (dead > MANY_DEAD * hidden) return "dead";
+  // With no weight decay, filters are somewhat rough under the best of settings.
+  const isLenient = sparsity === "topk" ? k > usual.k : l1 < usual.l1;
+  if (isLenient && formlessIn(shown)) return formlessIn(shown);
+  if (active === undefined) return null;
+  if (active > Math.max(FEWEST_DENSE, DENSE_SHARE * hidden)) return "dense";
+  return sparsity === "l1" && active < FEWEST_ACTIVE ? "silent" : null;
 }
 
 function formlessIn({ appearance }: Shown): "speckle" | "blobs" | null {
@@ -158,7 +172,7 @@ function remedyForTopK(seen: Diagnosis["seen"], settings: Settings, dead: number
     return towards(settings, "so few units cannot describe these examples", more);
   }
   const cause =
-    "k is so high that any mixture of units will do, and none needs a meaning of its own";
+    "k is so high that any mixture of units will do, so none has to stand for one thing";
   return towards(settings, cause, { k: k > usual.k ? usual.k : Math.ceil(k / 2) });
 }
 
@@ -166,7 +180,7 @@ function remedyForL1(seen: Diagnosis["seen"], settings: Settings, dead: number):
   const { l1, preset } = settings;
   const usual = presetSettings(preset).l1;
   if (seen === "dead" && l1 <= usual) return fewerUnits(settings, dead);
-  if (seen === "dead" || seen === "nothing") {
+  if (seen === "dead" || seen === "silent" || seen === "nothing") {
     const lower = l1 > usual ? usual : scaled("l1", l1, 1 / 2);
     return towards(settings, "α is so high that being on does not pay", { l1: lower });
   }

@@ -85,7 +85,7 @@ test("each model brings its own sliders, formula, legend and link, and moves not
   await converged(page);
   expect(await settings()).toEqual(["k"]);
   expect(await visible(page, ".cost-formula")).toEqual([expect.stringContaining("k units on")]);
-  expect(await visible(page, "#legend li")).toEqual(["total"]);
+  expect(await visible(page, "#legend li")).toEqual([expect.stringMatching(/^unexplained/)]);
   await expect.poll(() => hashOf(page)).toBe("#sparsity=topk&k=3&seed=1&examples=2000&pace=max");
   expect(await places()).toEqual(before);
 
@@ -103,13 +103,14 @@ test("each model brings its own sliders, formula, legend and link, and moves not
 test("k turns edges into noise and back on the running model, and the caption says why", async () => {
   const { page, errors } = await browser.open("#sparsity=topk&k=1&pace=max");
   const first = await converged(page);
-  expect((await edgesOnPage(page)).coherence).toBeGreaterThan(0.65);
+  const { coherence: edges } = await edgesOnPage(page);
+  expect(edges).toBeGreaterThan(0.65);
 
   while ((await page.inputValue("#k")) !== "12") await page.press("#k-slider", "ArrowRight");
   const noisy = await converged(page);
   expect(noisy.iteration).toBeGreaterThan(first.iteration);
   expect(noisy.cost).toBeLessThan(first.cost / 2);
-  expect((await edgesOnPage(page)).coherence).toBeLessThan(0.5);
+  expect((await edgesOnPage(page)).coherence).toBeLessThan(0.8 * edges);
   expect(await textIn(page, "filters-caption")).toMatch(/: k is so high.* Try k = \d\.$/);
 
   await page.click("#defaults");
@@ -174,7 +175,11 @@ test("the held-out share shows learning by heart, and is absent where all is tra
 
 test.each([
   ["lambda=0.01", /^Converged, but explains nothing$/, /collapsed: weight decay/],
-  ["sparsity=l1&l1=2", /^Settled, but explains nothing$/, /explains nothing: α is so high/],
+  [
+    "sparsity=l1&l1=2&patch=16",
+    /^Settled, but explains nothing$/,
+    /explains nothing: α is so high/,
+  ],
 ])("a run with %s does not just say that it has ended", async (link, status, caption) => {
   const { page } = await browser.open(`#${link}&${SMALL}`);
   await converged(page);

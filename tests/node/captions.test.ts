@@ -120,6 +120,59 @@ test.each([
   expect((await run.train(200)).appearance).toBe("patterns");
 });
 
+describe("a dictionary", () => {
+  const [TOP_K, L1] = ["topk", "l1"].map((sparsity) => ({ ...NATURAL, sparsity }));
+
+  test.each([
+    [TOP_K, { k: 12 }, /^The (filters are speckle|edges dissolve): k is so high.* Try k = 2\.$/],
+    [TOP_K, { k: 256 }, /^The filters are (speckle|blobs): k is so high.* Try k = 2\.$/],
+    [L1, { l1: 0.03 }, /: α is too low to keep units quiet\. Try α = 0.5\.$/],
+    [L1, { l1: 0 }, /: α is too low to keep units quiet\. Try α = 0.5\.$/],
+    [L1, { l1: 2 }, /: α is so high that being on does not pay\. Try α = 0.5\.$/],
+  ])("%#: from a link or a slider, the advice leads back to edges", async (good, bad, words) => {
+    for (const bySlider of [false, true]) {
+      const run = await watchRun(scenes, bySlider ? good : { ...good, ...bad });
+      if (bySlider) (await run.finish()).move(bad);
+      expect((await run.finish()).caption()).toMatch(words);
+      expect(run.caption(3)).toMatch(/^Unit 4: (mean activation|dead)/);
+      expect(run.caption(3)).toContain(run.caption());
+      expect((await run.move(run.advice).finish()).caption()).toMatch(USUAL);
+      expect(countEdges(run.weights)).toBeGreaterThanOrEqual(20);
+      run.training.dispose();
+    }
+  });
+
+  test("that explains nothing is brought back by the advice", async () => {
+    const words = { ...presetSettings("words"), sparsity: "l1", hidden: 50, examples: 2000 };
+    const run = await (await watchRun(await loadPresetSource("words"), words)).finish();
+    const before = run.training.point.reconstruction;
+    expect((await run.move({ l1: 2 }).finish()).caption()).toMatch(/explains nothing: α is so/);
+    await run.move(run.advice).finish();
+    expect(run.training.point.reconstruction).toBeLessThan(1.05 * before);
+  });
+
+  test("with more units than its examples can use is sent to fewer", async () => {
+    const settings = { ...TOP_K, hidden: 400, examples: 100 };
+    const run = await (await watchRun(scenes, settings)).finish();
+    expect(run.caption()).toMatch(/^\d+ of 400 units are dead: .* Try hidden units: \d+\.$/);
+    const next = await (await watchRun(scenes, { ...settings, ...run.advice })).finish();
+    const dead = ({ training }) => training.units.collapsed.filter(Boolean).length;
+    expect(dead(next)).toBeLessThan(dead(run) / 4);
+  });
+
+  test.each([
+    ["top-k", TOP_K],
+    ["L1", L1],
+    ["top-k on the digits", { ...DIGITS, sparsity: "topk", hidden: 64 }],
+    ["top-k on colour", { ...COLOUR, sparsity: "topk" }],
+    ["the planted set", presetSettings("planted")],
+  ])("under the default settings is never blamed: %s", async (_, settings) => {
+    const run = await watchRun(await loadPresetSource(settings.preset), settings);
+    while (!run.training.stopReason) expect((await run.train(1)).advice).toEqual({});
+    expect((await run.finish()).caption()).toMatch(USUAL);
+  });
+});
+
 test("the gradient check passes where rounding or large weights take it above 1e-9", async () => {
   for (const changes of [{ examples: 10 }, { examples: 1000, lambda: 0 }]) {
     const run = await watchRun(scenes, { ...NATURAL, hidden: 12, ...changes });
@@ -146,6 +199,10 @@ test("a pin names what differs in the words of the controls", () => {
   const changes = { rho: 0.1, examples: 50, channels: 3, optimizer: "descent" };
   expect(caption({ settings: { ...NATURAL, ...changes } })).toBe(
     "Pinned: cost 0.5000, ρ = 0.1, examples: 50, channels: colour, optimiser: gradient descent",
+  );
+  const other = { ...NATURAL, sparsity: "topk", k: 3, lambda: 0.1 };
+  expect(caption({ settings: other, unexplained: 0.4567 })).toBe(
+    "Pinned: 45.7% unexplained, model: top-k, k = 3",
   );
   expect(caption({}, bundled("digits"))).toBe("Pinned: cost 0.5000, on natural scenes");
   expect(caption({ source: { origin: "user", id: "a" } })).toBe("Pinned: cost 0.5000");

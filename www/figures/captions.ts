@@ -32,7 +32,7 @@ export function describeUnit(shown: Shown, unit: number): string {
 }
 
 export function describeFault({ seen, remedy }: Diagnosis, shown: Shown): string {
-  const { units, settings, history, point } = shown;
+  const { units, settings, history, point, appearance } = shown;
   const flat = formatCount(units.collapsed.filter(Boolean).length);
   const some = `${flat} of ${formatCountOf(units.collapsed.length, "unit")}`;
   const sight = {
@@ -40,13 +40,14 @@ export function describeFault({ seen, remedy }: Diagnosis, shown: Shown): string
     blobs: "The filters are blobs",
     collapse: `${some} collapsed`,
     dead: `${some} are dead`,
-    dense: "The code is not sparse",
+    dense: appearance === "edges" ? "The edges dissolve" : "Many units are on at once",
+    silent: "Most examples have no unit on",
     nothing: "The model explains nothing",
   }[seen];
   if (remedy) return `${sight}: ${describeRemedy(remedy)}`;
   if (seen === "collapse") return `${sight} for now. Such a unit answers all examples alike.`;
   if (seen === "dead") return `${sight} for now. Such a unit is on for no example.`;
-  if (seen === "dense") return `${sight} for now: many units are on for each example.`;
+  if (seen === "dense" || seen === "silent") return `${sight} for now.`;
   if (settings.sparsity === "kl" && settings.optimizer === "descent") {
     return `${sight} so far: gradient descent takes thousands of steps to shape them.`;
   }

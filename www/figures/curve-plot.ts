@@ -26,10 +26,10 @@ export const STROKES: Record<keyof Cost | "estimate" | "pinned", Stroke> = {
 
 export type Term = Exclude<keyof Cost, "total">;
 
-/** The terms that each model's total is drawn with, by name. That of top-k has no parts. */
+/** The terms of each model's cost, by name. A single one is drawn in the total's place. */
 export const TERMS: Record<Sparsity, Partial<Record<Term, string>>> = {
   kl: { reconstruction: "squared error", decay: "weight decay", sparsity: "sparsity" },
-  topk: {},
+  topk: { reconstruction: "unexplained share" },
   l1: { reconstruction: "unexplained share", sparsity: "sparsity" },
 };
 
@@ -56,6 +56,9 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
   const { context, width, height } = surface;
   const { sparsity, history, pinned, shown } = plot;
   const terms = Object.keys(TERMS[sparsity]) as Term[];
+  const isSum = terms.length > 1;
+  // A dictionary's curve is estimates all the way, so no stretch of it needs a thinner line.
+  const isEstimated = sparsity !== "kl";
   const em = 0.75 * Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
   context.font = `${em}px ${token("font-text")}`;
 
@@ -66,7 +69,7 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
 
   const changes = history.filter((point, index) => isChange(point, history[index - 1]));
   const [low, high] = costRange([history, pinned], shown.total, sparsity);
-  const split = terms.length > 0 ? top + (bottom - top) * TOTAL_SHARE : bottom;
+  const split = isSum ? top + (bottom - top) * TOTAL_SHARE : bottom;
   const upper = panel(top, split - 0.6 * em, (cost) => Math.log(cost / low) / Math.log(high / low));
   const lower = panel(split + 1.2 * em, bottom, (cost) => cost / high);
 
@@ -166,31 +169,32 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
     const fall = first > high ? `, down from ${formatNumber(first)}` : "";
     context.textBaseline = "bottom";
     context.textAlign = "left";
-    const total = terms.length > 0 ? "total" : "unexplained";
-    context.fillText(total + fall, left, top - 0.6 * em);
-    if (terms.length > 0) context.fillText("its terms", left, lower.top - 0.1 * em);
+    context.fillText(`${isSum ? "total" : "cost"}${fall}`, left, top - 0.6 * em);
+    if (isSum) context.fillText("its terms", left, lower.top - 0.1 * em);
     context.textAlign = "right";
     if (history.some(({ estimate }) => estimate)) {
-      context.fillText("thin line: ≈ estimates", right, top + 1.2 * em);
+      const text = isEstimated ? "≈ from mini-batches" : "thin line: ≈ estimates";
+      context.fillText(text, right, top + 1.2 * em);
     }
     if (changes.length > 0) {
-      const level = terms.length > 0 ? lower.top - 0.1 * em : top + 2.4 * em;
+      const level = isSum ? lower.top - 0.1 * em : top + 2.4 * em;
       context.fillText("▾ new settings", right, level);
     }
   }
 
   const tickCount = ({ top, bottom }: Panel) => Math.max(2, (bottom - top) / (2.6 * em));
   grid(upper, costTicks([low, high], tickCount(upper)));
-  if (terms.length > 0) grid(lower, ticks(0, high, tickCount(lower)));
+  if (isSum) grid(lower, ticks(0, high, tickCount(lower)));
   iterationAxis();
   titles();
   changeMarks();
   dips();
   line(upper, pinned, "total", STROKES.pinned);
   const isEstimate = (index: number) => !!(history[index].estimate || history[index - 1]?.estimate);
-  line(upper, history, "total", STROKES.estimate, isEstimate);
-  line(upper, history, "total", STROKES.total, (index) => !isEstimate(index));
-  for (const term of terms) line(lower, history, term, STROKES[term]);
+  const isThin = (index: number) => !isEstimated && isEstimate(index);
+  line(upper, history, "total", STROKES.estimate, isThin);
+  if (isSum) line(upper, history, "total", STROKES.total, (index) => !isThin(index));
+  for (const term of terms) line(isSum ? lower : upper, history, term, STROKES[term]);
   cursor();
   return (position) => ((position - left) / (right - left)) * iterations;
 }

@@ -8,27 +8,30 @@ import { applyStroke, STROKES, TERMS, type Term } from "./curve-plot.ts";
 import type { Pin } from "./pinned.ts";
 
 export function mountLegend(session: Session, pin: Pin): void {
-  entry("total", "total");
-  for (const term of Object.keys(TERMS.kl) as Term[]) {
+  const total = entry("total", "total");
+  const terms = (Object.keys(TERMS.kl) as Term[]).map((term) => {
     const [name, value] = [new Text(), element("span")];
     const item = entry(term, name);
     item.append(value);
-    const showName = () => {
-      const named = TERMS[(session.data ?? session).settings.sparsity][term];
-      item.hidden = !named;
-      name.data = named ?? "";
-    };
-    showName();
-    session.on("data", showName);
     session.on("checkpoint", () =>
       setText(value, formatCost(session.checkpoint?.point[term] ?? 0, session.checkpoint?.point)),
     );
-  }
+    return { term, name, item };
+  });
   const pinned = entry("pinned", "pinned");
-  const showPinned = () => pinned.toggleAttribute("hidden", !pin.historyBeside(session).length);
-  showPinned();
-  pin.on("change", showPinned);
-  session.on("data", showPinned);
+
+  function showEntries(): void {
+    const names = TERMS[(session.data ?? session).settings.sparsity];
+    total.hidden = Object.keys(names).length === 1;
+    for (const { term, name, item } of terms) {
+      name.data = names[term] ?? "";
+      item.hidden = !names[term];
+    }
+    pinned.hidden = pin.historyBeside(session).length === 0;
+  }
+  showEntries();
+  pin.on("change", showEntries);
+  session.on("data", showEntries);
 }
 
 function entry(line: keyof typeof STROKES, name: string | Text): HTMLElement {

@@ -8,13 +8,15 @@ import { linkTo } from "../address-bar.ts";
 import type { Run } from "../run/run.ts";
 import type { Session } from "../run/session.ts";
 import { button, byId, download, element } from "../shared/dom.ts";
-import { dismiss, notify, warn } from "../shared/notices.ts";
+import { notify, offer, warn } from "../shared/notices.ts";
 import { withFilesWorker } from "./with-worker.ts";
 
 interface Export {
   id: string;
   label: string;
   file: string;
+  /** Whether the run has such a thing. By default it has. */
+  suits?(run: Run): boolean;
   write(run: Run, shown: Checkpoint, session: Session): Promise<Blob>;
 }
 
@@ -30,6 +32,17 @@ const EXPORTS: Export[] = [
     label: "Model for MATLAB (.mat)",
     file: "model.mat",
     write: modelAs("mat"),
+  },
+  {
+    id: "save-sae",
+    label: "Model for SAELens and sparsify (.zip)",
+    file: "sae.zip",
+    suits: ({ settings }) => settings.sparsity !== "kl",
+    async write(run, shown) {
+      const { zip, note } = await withFilesWorker((worker) => worker.sae(run.saved(shown)));
+      if (note) offer("export", note);
+      return zip;
+    },
   },
   {
     id: "save-filters",
@@ -65,20 +78,29 @@ export function mountExports(session: Session): void {
     return element("iframe", { src, ...size, title: "Sparse autoencoder" }).outerHTML;
   };
   byId("exports").append(
-    ...EXPORTS.map((entry) => button(entry.label, () => save(session, entry), { id: entry.id })),
+    ...EXPORTS.map((entry) => exportButton(session, entry)),
     button("Copy link", () => copy(session, linkTo(session, false)), { id: "copy-link" }),
     button("Copy embed code", () => copy(session, embedCode()), { id: "copy-embed" }),
   );
+}
+
+function exportButton(session: Session, entry: Export): HTMLElement {
+  const { id, label, suits } = entry;
+  const node = button(label, () => save(session, entry), { id, hidden: !!suits });
+  session.on("run", () => {
+    if (suits && session.run) node.hidden = !suits(session.run);
+  });
+  return node;
 }
 
 async function save(session: Session, entry: Export): Promise<void> {
   const { run, checkpoint } = session;
   const { file, write } = entry;
   if (!run || !checkpoint) return warn("export", "There is no model to save yet.");
-  notify("export", `Writing ${file}…`);
+  const done = notify("export", `Writing ${file}…`);
   try {
     download(file, await write(run, checkpoint, session));
-    dismiss("export");
+    done();
   } catch (error) {
     const retry = { label: "Try again", act: () => void save(session, entry) };
     const text = `${file} could not be written. ${messageOf(error)} The run is untouched.`;

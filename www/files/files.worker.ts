@@ -4,11 +4,11 @@ import { checkWorkspace, testProblem } from "../../lib/check.ts";
 import { decodeInBrowser } from "../../lib/files/browser-decoder.ts";
 import { readOrCheck, runFromTheta } from "../../lib/files/read.ts";
 import type { Choices, FileInput, ReadOptions } from "../../lib/files/types.ts";
-import { writeMatrix, writePng, writeRun } from "../../lib/files/write.ts";
+import { writeMatrix, writePng, writeRun, writeSaeZip } from "../../lib/files/write.ts";
 import { filtersPicture } from "../../lib/filters.ts";
 import { formatNames } from "../../lib/format.ts";
 import { hasOwnFiles } from "../../lib/saved-run.ts";
-import type { Checkpoint } from "../../lib/types.ts";
+import type { Checkpoint, SavedRun } from "../../lib/types.ts";
 import { loadFiles } from "../../lib/wasm.ts";
 import { serve } from "../../lib/worker/server.ts";
 import type { TrainingData } from "../run/messages.ts";
@@ -88,6 +88,11 @@ async function filters(checkpoint: Checkpoint, data: TrainingData): Promise<Blob
   return new Blob([await writePng(filtersPicture(checkpoint, data))], { type: "image/png" });
 }
 
+async function sae(run: SavedRun) {
+  const { bytes, note } = await writeSaeZip(run);
+  return { zip: new Blob([bytes as Uint8Array<ArrayBuffer>], { type: "application/zip" }), note };
+}
+
 const api = {
   read,
   transpose,
@@ -97,6 +102,7 @@ const api = {
   check: (file: File) => checkWorkspace(inputOf(file)),
   testProblem,
   model: async (...run: Parameters<typeof writeRun>) => new Blob([await writeRun(...run)]),
+  sae,
   filters,
   matrix: async (data: TrainingData) => new Blob([await writeMatrix(await loadDataset(data))]),
 };
