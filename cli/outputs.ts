@@ -45,7 +45,7 @@ function followLinks(path: string): Promise<string> {
   return realpath(path).catch(() => resolve(path));
 }
 
-function unwritable(path: string) {
+export function unwritable(path: string) {
   return (cause: unknown): never => {
     throw new Error(`Cannot write ${path}: ${causeOf(cause)}.`, { cause });
   };

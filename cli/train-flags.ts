@@ -4,7 +4,7 @@ import { extname } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Choices, ModelFormat } from "../lib/files/types.ts";
 import { parseSetting, SETTINGS } from "../lib/settings.ts";
-import type { Settings } from "../lib/types.ts";
+import type { Settings, Sparsity } from "../lib/types.ts";
 import { TABLES } from "../lib/wasm/tables.ts";
 
 export interface TrainFlags extends Partial<Settings>, Choices {
@@ -13,6 +13,7 @@ export interface TrainFlags extends Partial<Settings>, Choices {
   converge?: boolean;
   workers?: number;
   out?: { path: string; format: ModelFormat };
+  exportSae?: string;
   filters?: string;
   saveData?: string;
   json?: boolean;
@@ -34,13 +35,15 @@ export function addTrainFlags(command: Command): Command {
       path,
       format: extensionAmong(path, ["npz", "mat"]),
     }))
+    .option("--export-sae <folder>", "write a top-k or L1 model for SAELens and sparsify")
     .option("--filters <file>", "draw the filters as .png", pathEndingIn("png"))
     .option("--save-data <file>", "save the prepared v×m matrix as .npy", pathEndingIn("npy"))
     .option("--json", "print the result as JSON");
 
   command.optionsGroup("Settings (by default those of the preset, or of the --from model):");
   for (const setting of SETTINGS) {
-    const help = `${setting.help} It is ${setting.allowed}.`;
+    const model = setting.only ? ` Only with --sparsity ${setting.only}.` : "";
+    const help = `${setting.help} It is ${setting.allowed}.${model}`;
     command.option(`--${setting.name} <value>`, help, (text) => parseSetting(setting.name, text));
   }
 
@@ -51,6 +54,20 @@ export function addTrainFlags(command: Command): Command {
     command.addOption(values.length > 0 ? option.choices(values) : option);
   }
   return command;
+}
+
+/** Refuses a flag that the run would ignore. `modelFile` is where its sparsity comes from, if so. */
+export function checkFlagsSuit(flags: TrainFlags, sparsity: Sparsity, modelFile?: string): void {
+  const refuse = (flag: string, needed: string) => {
+    const way = modelFile
+      ? `the model in ${modelFile} has ${sparsity}`
+      : `this run has ${sparsity}. Set --sparsity, or leave --${flag} out`;
+    return new Error(`--${flag} is for --sparsity ${needed}, but ${way}.`);
+  };
+  for (const { name, only } of SETTINGS) {
+    if (name in flags && only && only !== sparsity) throw refuse(name, only);
+  }
+  if (flags.exportSae !== undefined && sparsity === "kl") throw refuse("export-sae", "topk or l1");
 }
 
 export function givenSettings(flags: TrainFlags): Partial<Settings> {

@@ -1,15 +1,17 @@
 /** Drives one run until it ends, runs out of evaluations or is interrupted. */
 
 import { setImmediate } from "node:timers/promises";
-import { formatCost, formatEvaluations } from "../lib/format.ts";
+import { formatCost, formatCount, formatEvaluations } from "../lib/format.ts";
 import { appendPoint } from "../lib/history.ts";
 import { Training } from "../lib/training.ts";
 import type {
   Checkpoint,
   Dataset,
   HistoryPoint,
+  PresetName,
   SavedRun,
   Settings,
+  Source,
   StopReason,
 } from "../lib/types.ts";
 import { progress } from "./terminal.ts";
@@ -21,6 +23,10 @@ export interface Plan {
   history: HistoryPoint[];
   /** The run that this one goes on from, if that was trained on other data. */
   elsewhere?: SavedRun;
+  /** Where the dataset came from, if that has more examples. Otherwise its memory is let go. */
+  larger?: Source;
+  /** The preset whose own data this is. */
+  bundled?: PresetName;
 }
 
 export interface Outcome extends Checkpoint {
@@ -54,27 +60,29 @@ export async function runTraining(plan: Plan, limits: Limits): Promise<Outcome> 
     const first = await training.step();
     if (!first) throw new Error("The cost of this model could not be computed.");
     appendPoint(history, first);
-    let latest = training.checkpointAt(first);
+    // A large θ takes time to copy, and one with an estimated cost is measured afresh at the end.
+    const keep = (point: HistoryPoint) => (point.estimate ? null : training.checkpointAt(point));
+    let exact = keep(first);
 
     const used = () => training.evaluations - Math.ceil(evaluations);
     while (!training.stopReason && !signal.aborted) {
-      const cost = formatCost(latest.point.total, latest.point);
-      progress(`Evaluation ${formatEvaluations(used())}: cost ${cost}`);
+      progress(describeProgress(training.point ?? first, used(), maxEvaluations));
       const point = await training.advance(signal);
       if (point) {
         history.push(point);
-        latest = training.checkpointAt(point);
+        exact = keep(point);
       }
       if (converge && training.stopReason === "settled") training.goOn();
       // Signals are only delivered between turns of the event loop.
       await setImmediate();
     }
-    if (latest.point.estimate) {
-      latest = (await training.measure(latest)) ?? latest;
-      history.splice(-1, 1, latest.point);
+    if (!exact) {
+      const estimated = training.checkpointAt(training.point ?? first);
+      exact = (await training.measure(estimated)) ?? estimated;
+      history.splice(-1, 1, exact.point);
     }
     return {
-      ...latest,
+      ...exact,
       history,
       iterations: training.iteration - iteration,
       evaluations: Math.min(Math.ceil(used()), maxEvaluations ?? Number.POSITIVE_INFINITY),
@@ -85,4 +93,9 @@ export async function runTraining(plan: Plan, limits: Limits): Promise<Outcome> 
   } finally {
     training.dispose();
   }
+}
+
+function describeProgress(point: HistoryPoint, used: number, most?: number): string {
+  const limit = most === undefined ? "" : ` of at most ${formatCount(most)}`;
+  return `Evaluation ${formatEvaluations(used)}${limit}: cost ${formatCost(point.total, point)}`;
 }

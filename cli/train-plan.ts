@@ -7,12 +7,21 @@ import { prepare, resume, settingsFor } from "../lib/prepare.ts";
 import { loadPresetSource } from "../lib/presets.ts";
 import { REORDERED } from "../lib/saved-run.ts";
 import { presetFitting, presetOfSize, presetSettings, SETTINGS, sizeOf } from "../lib/settings.ts";
-import type { PresetName, SavedRun, Settings, Shape, Source } from "../lib/types.ts";
+import type {
+  ExampleSource,
+  PresetName,
+  SavedRun,
+  Scaling,
+  Settings,
+  Shape,
+  Source,
+} from "../lib/types.ts";
+import { TABLES } from "../lib/wasm/tables.ts";
 import { filesNow } from "../lib/wasm.ts";
 import { fileInputs } from "./inputs.ts";
 import { isSameFile } from "./outputs.ts";
 import { note, progress } from "./terminal.ts";
-import { givenChoices, givenSettings, type TrainFlags } from "./train-flags.ts";
+import { checkFlagsSuit, givenChoices, givenSettings, type TrainFlags } from "./train-flags.ts";
 import type { Plan } from "./train-loop.ts";
 
 const SHAPES_TO_LIST = 5;
@@ -23,58 +32,97 @@ export async function planRun(inputs: FileInput[], flags: TrainFlags): Promise<P
   const defaults = settingsOf(given.preset ?? "natural");
   const { data, run, theta, modelFile } = await readInputs(inputs, flags, defaults);
 
-  const sourceOf = async (preset: PresetName) => {
-    note(data?.description ?? `Using the bundled data of the ${preset} preset.`);
-    return data?.source ?? loadPresetSource(preset);
+  let bundled: PresetName | undefined;
+  const sourceOf = async (preset: PresetName, mayClip: boolean) => {
+    if (data) {
+      note(mayClip ? data.description : withoutClipping(data.description));
+      return data.source;
+    }
+    bundled = preset;
+    note(`Using the bundled data of the ${preset} preset.`);
+    return loadPresetSource(preset);
   };
   let source: Source;
   let plan: Plan;
   if (run) {
+    checkFlagsFit(flags, run, modelFile as string);
     note(`Going on from the model in ${modelFile}.`);
-    source = await sourceOf(given.preset ?? run.settings.preset);
+    const mayClip = run.settings.sparsity === "kl" || run.preparation.clip !== null;
+    source = await sourceOf(given.preset ?? run.settings.preset, mayClip);
     plan = await goOn(run, source, flags);
   } else if (theta) {
     const shape = shapeOf(theta, data?.source, defaults, given);
-    note(`${modelFile}: ${filesNow().describeTheta(theta, shape.visible)}`);
     const fitting = presetFitting(shape.visible);
     // Without a ZCA beside it, a θ for the user's colour patches need not be the colour exercise's.
     const suits = !data || presetSettings(fitting).decoder === shape.decoder;
     const preset = given.preset ?? (suits ? fitting : "natural");
-    source = await sourceOf(preset);
-    plan = await goOn(runFromTheta(theta, shape, settingsOf(preset)), source, flags);
+    const opened = runFromTheta(theta, shape, settingsOf(preset));
+    checkFlagsFit(flags, opened, modelFile as string);
+    note(`${modelFile}: ${filesNow().describeTheta(theta, shape.visible)}`);
+    source = await sourceOf(preset, true);
+    plan = await goOn(opened, source, flags);
   } else {
-    source = await sourceOf(defaults.preset);
-    const settings = { ...(await settingsFor(source, defaults)), ...given };
+    checkFlagsSuit(flags, defaults.sparsity);
+    source = await sourceOf(defaults.preset, defaults.sparsity === "kl");
+    // The planted preset keeps half of its examples back.
+    const settings = data ? { ...(await settingsFor(source, defaults)), ...given } : defaults;
     plan = {
       dataset: await prepare(source, settings, { onProgress: showWhitening }),
       settings,
       history: [],
     };
-    const suited = source.kind === "examples" ? presetFitting(source.visible) : defaults.preset;
-    if (!given.preset && suited !== defaults.preset) {
-      note(`The default settings are for grey 8×8 patches: --preset ${suited} may suit these.`);
-    }
+    if (!given.preset && source.kind === "examples") suggestSettings(source, settings, given);
   }
 
-  if (source.kind === "examples" && plan.dataset.count < source.count) {
-    const [used, all] = [formatCount(plan.dataset.count), formatCountOf(source.count, "example")];
-    const which = source.shuffled || plan.dataset.preparation.leading ? "the first" : "a random";
-    note(`Using ${which} ${used} of ${all}; --examples sets how many.`);
+  if (source.kind === "images") return { ...plan, bundled, larger: source };
+  if (plan.dataset.count === source.count) return { ...plan, bundled };
+  const [used, all] = [formatCount(plan.dataset.count), formatCountOf(source.count, "example")];
+  const which = source.shuffled || plan.dataset.preparation.leading ? "the first" : "a random";
+  note(`Using ${which} ${used} of ${all}; --examples sets how many.`);
+  return { ...plan, bundled, larger: source };
+}
+
+function suggestSettings(
+  { visible }: ExampleSource,
+  settings: Settings,
+  given: Partial<Settings>,
+): void {
+  const { sparsity, preset, hidden } = settings;
+  const defaults = "The default settings are for grey 8×8 patches";
+  if (sparsity === "kl" && presetFitting(visible) !== preset) {
+    note(`${defaults}: --preset ${presetFitting(visible)} may suit these.`);
+  } else if (sparsity !== "kl" && !given.hidden && visible > sizeOf(settings)) {
+    const own = sparsity === "topk" ? "--k" : "--l1";
+    note(`${defaults}, with ${hidden} units: set --hidden and ${own} to suit these.`);
   }
-  return plan;
+}
+
+/** Files are read before the model is known, and only a sigmoid needs its examples within a range. */
+function withoutClipping(description: string): string {
+  const { alternatives = [] } = TABLES.decisions.find(({ name }) => name === "scaling") ?? {};
+  const label = (scaling: Scaling) =>
+    `${alternatives.find(({ value }) => value === scaling)?.label}.`;
+  return description.replace(label("normalise"), label("unit"));
 }
 
 function showWhitening(share: number): void {
   progress(describeWhitening(share));
 }
 
+/** A model keeps its kind and its size. */
+function checkFlagsFit(flags: TrainFlags, { model }: SavedRun, modelFile: string): void {
+  const own = { sparsity: "kl" as const, ...model };
+  const check = (name: "sparsity" | "hidden" | "decoder") => {
+    if (flags[name] === undefined || flags[name] === own[name]) return;
+    throw new Error(`--${name} ${flags[name]} does not fit the model, which has ${own[name]}.`);
+  };
+  check("sparsity");
+  checkFlagsSuit(flags, own.sparsity, modelFile);
+  check("hidden");
+  check("decoder");
+}
+
 async function goOn(run: SavedRun, source: Source, flags: TrainFlags): Promise<Plan> {
-  for (const name of ["hidden", "decoder"] as const) {
-    const [wanted, has] = [flags[name], run.model[name]];
-    if (wanted !== undefined && wanted !== has) {
-      throw new Error(`--${name} ${wanted} does not fit the model, which has ${has}.`);
-    }
-  }
   const { model, data, settings, isOwnData, isReordered } = await resume(run, source, {
     changes: givenSettings(flags),
     useSourceTile: flags.order !== undefined,

@@ -57,7 +57,7 @@ print(np.sum((a3 - x) ** 2) / 20000 + 0.5e-4 * (np.sum(m["W1"] ** 2) + np.sum(m[
       ["train", "--from", "model.npz", "--lambda", "0.01", "--out", "flat.mat"],
       folder,
     );
-    expect(stderr).toMatch(/25 of 25 units have collapsed: .* Try λ\s=\s0\.0001\./);
+    expect(stderr).toMatch(/25 of 25 units have collapsed: .* Try --lambda 0\.0001\./);
     expect((await train("--from", "flat.mat", "--lambda", "0.0001")).cost).toBeLessThan(0.44);
   });
 
