@@ -5,7 +5,9 @@ import { median as medianOrNothing } from "d3-array";
 export interface Figure {
   name: string;
   value: number;
-  unit: "ms" | "×" | "%" | "evaluations" | "MB" | "";
+  unit: "ms" | "s" | "×" | "%" | "evaluations" | "MB" | "";
+  /** How many are shown, if not three. */
+  digits?: number;
   target?: { atLeast: number } | { atMost: number };
 }
 

@@ -11,6 +11,7 @@ import { installPrograms } from "../scripts/system-packages.ts";
 import { buildModules, MODULE_NAMES } from "../scripts/wasm-modules.ts";
 import { launchChromium } from "../tests/support/chromium.ts";
 import { serveSite } from "../tests/support/site.ts";
+import { dictionary } from "./dictionary/index.ts";
 import { features } from "./features/index.ts";
 import { type Figure, meetsTarget } from "./figures.ts";
 import { firstVisit } from "./first-visit.ts";
@@ -19,7 +20,7 @@ import { responsiveness } from "./responsiveness.ts";
 import { digitMap, views } from "./views.ts";
 
 const TITLES: Record<
-  Measurement | "firstVisit" | "digitMap" | "page" | "views" | "features",
+  Measurement | "firstVisit" | "digitMap" | "page" | "views" | "features" | "dictionary",
   string
 > = {
   evaluation: "One evaluation of the exercise",
@@ -33,6 +34,7 @@ const TITLES: Record<
   grid: "The cost at 48 settings",
   workers: "One evaluation of the digits while training",
   examples: "Ten times the examples",
+  dictionary: "Top-k and L1",
   page: "The page while a slider is dragged",
   views: "The views",
   digitMap: "The map of the digits",
@@ -84,6 +86,7 @@ await main(async () => {
     if (name === "views") return views(page, site.url);
     if (name === "digitMap") return digitMap(page, site.url, benchUrl);
     if (name === "features") return features(browser, site.url, values.only);
+    if (name === "dictionary") return dictionary(values.only);
     await page.goto(benchUrl);
     if (name === "firstVisit") return firstVisit(page, launch, site.url);
     return page.evaluate(`measurements.${name}()`);
@@ -110,7 +113,7 @@ await main(async () => {
 
 function line(figure: Figure): string {
   const { name, value, unit, target } = figure;
-  const amount = `${String(Number(value.toPrecision(3))).padStart(9)} ${unit.padEnd(11)}`;
+  const amount = `${String(Number(value.toPrecision(figure.digits ?? 3))).padStart(9)} ${unit.padEnd(11)}`;
   const bound = target && ("atLeast" in target ? `≥ ${target.atLeast}` : `≤ ${target.atMost}`);
   const verdict = bound ? `${meetsTarget(figure) ? "met" : "MISSED"}: ${bound}` : "";
   return `  ${name.padEnd(54)}${amount} ${verdict}`.trimEnd();

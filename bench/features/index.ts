@@ -7,10 +7,11 @@ import type { Browser } from "playwright-core";
 import { ROOT } from "../../scripts/shell.ts";
 import { installPrograms } from "../../scripts/system-packages.ts";
 import type { Figure } from "../figures.ts";
+import type { Usage } from "../measure.ts";
 import { JOBS, type Job } from "./jobs.ts";
 import { multiplyAddsPerMs } from "./limit.ts";
 import { timePage } from "./page.ts";
-import { type Answered, buildPrograms, Programs, type Usage } from "./programs.ts";
+import { type Answered, buildPrograms, Programs } from "./programs.ts";
 import { figuresOf, type Pair, type Result, tableOf } from "./results.ts";
 
 const TABLE = "build/features.md";

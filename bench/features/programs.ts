@@ -7,17 +7,11 @@ import { build } from "vite";
 import { presetSettings } from "../../lib/settings.ts";
 import { findPython } from "../../scripts/programs.ts";
 import { capture, ROOT } from "../../scripts/shell.ts";
+import { buildPackage, COMMAND, measure, PACKAGE, type Usage } from "../measure.ts";
 import type { Job } from "./jobs.ts";
 
 const HERE = join(ROOT, "bench/features");
-const PACKAGE = join(ROOT, "build/package");
 const BUILT = join(ROOT, "build/bench-features");
-
-export interface Usage {
-  /** From the start of the process to its end. */
-  ms: number;
-  megabytes: number;
-}
 
 export interface Answered extends Usage {
   /** The task alone, without the start of Node or of Python and NumPy. */
@@ -27,7 +21,7 @@ export interface Answered extends Usage {
 
 /** As JavaScript, since a loader of TypeScript would be timed too. */
 export async function buildPrograms(): Promise<void> {
-  await capture("tsx", ["scripts/build-package.ts"]);
+  await buildPackage();
   const options = { ssr: join(HERE, "library.ts"), outDir: BUILT, copyPublicDir: false };
   await build({ configFile: false, logLevel: "error", build: options });
 }
@@ -77,28 +71,17 @@ print(f"NumPy {numpy.__version__}, SciPy {scipy.__version__}, Pillow {PIL.__vers
   }
 
   #command(args: string[], highestStatus = 0): Promise<Usage> {
-    return this.#measure([process.execPath, join(PACKAGE, "cli/main.js"), ...args], highestStatus);
+    return this.#measure([...COMMAND, ...args], highestStatus);
   }
 
   async #answer(program: string[]): Promise<Answered> {
-    const { usage, stdout } = await this.#run(program);
+    const { usage, stdout } = await measure(this.#python, this.folder, program);
     const { ms, answer } = JSON.parse(stdout);
     return { ...usage, taskMs: ms, answer };
   }
 
   async #measure(program: string[], highestStatus = 0): Promise<Usage> {
-    return (await this.#run(program, highestStatus)).usage;
-  }
-
-  async #run(program: string[], highestStatus = 0): Promise<{ usage: Usage; stdout: string }> {
-    const printed = await capture(this.#python, [
-      join(HERE, "measure.py"),
-      this.folder,
-      ...program,
-    ]);
-    const { status, stdout, stderr, ...usage } = JSON.parse(printed);
-    if (status < 0 || status > highestStatus) throw new Error(`${program.join(" ")}\n${stderr}`);
-    return { usage, stdout };
+    return (await measure(this.#python, this.folder, program, highestStatus)).usage;
   }
 }
 

@@ -1,7 +1,8 @@
 /** What was measured of a job, as figures and as a row of docs/performance-of-features.md. */
 
 import type { Figure } from "../figures.ts";
-import type { Answered, Usage } from "./programs.ts";
+import type { Usage } from "../measure.ts";
+import type { Answered } from "./programs.ts";
 
 const TARGET = 2;
 
