@@ -203,7 +203,9 @@ test("own examples that are not square, and then an own photograph, under open v
   await page.setInputFiles("#files", input("photo.JPG"));
   const unit = page.locator("#view-unit");
   await unit.locator('[data-part="firing"]').scrollIntoViewIfNeeded();
-  await expect.poll(() => unit.locator("option").allTextContents()).toEqual(["photo.JPG"]);
+  await expect
+    .poll(() => unit.locator("[data-part=firing] option").allTextContents())
+    .toEqual(["photo.JPG"]);
   expect(await page.locator('[data-value="difference"]').count()).toBe(0);
   expect(errors).toEqual([]);
 });
