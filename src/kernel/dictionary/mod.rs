@@ -20,6 +20,8 @@ pub use self::weights::{Frame, Weights};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tally {
     pub examples: usize,
+    /// How often any unit was on.
+    pub active: usize,
     /// Σ‖a3 − x‖²
     pub squared_error: f64,
     /// Σ‖x‖²
@@ -32,6 +34,7 @@ impl Tally {
     pub fn zeros(hidden: usize) -> Self {
         Self {
             examples: 0,
+            active: 0,
             squared_error: 0.0,
             squared_length: 0.0,
             totals: vec![0.0; hidden],
@@ -40,6 +43,7 @@ impl Tally {
 
     pub fn add(&mut self, other: &Self) {
         self.examples += other.examples;
+        self.active += other.active;
         self.squared_error += other.squared_error;
         self.squared_length += other.squared_length;
         (self.totals.iter_mut().zip(&other.totals)).for_each(|(total, part)| *total += part);
@@ -102,6 +106,7 @@ impl Kernel {
                 add_scaled(error, activation, weights.decoder(unit));
                 tally.totals[unit] += f64::from(activation);
             }
+            tally.active += code.len();
             tally.squared_error += f64::from(dot(error, error));
             tally.squared_length += f64::from(dot(x, x));
         }

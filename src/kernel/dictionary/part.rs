@@ -62,20 +62,26 @@ impl PartEvaluator {
         let x = Vec::from_iter(self.x.chunks_exact(weights.width));
         self.kernel.load(weights, k);
         (self.kernel).evaluate(weights, &x, &mut tally, Some((l1, sums)));
-        let first = [x.len() as f64, tally.squared_error, tally.squared_length];
+        let first = [
+            x.len() as f64,
+            tally.active as f64,
+            tally.squared_error,
+            tally.squared_length,
+        ];
         self.tally = (first.iter().chain(&tally.totals).map(|&sum| sum as f32)).collect();
         [&self.tally, cast_slice(&sums.values)]
     }
 }
 
 pub fn add_sums(read: Reader, tally: &mut Tally, sums: &mut Weights) {
-    let mut numbers = vec![0.0; 3 + sums.hidden];
+    let mut numbers = vec![0.0; 4 + sums.hidden];
     read(&mut numbers);
     tally.add(&Tally {
         examples: numbers[0] as usize,
-        squared_error: numbers[1].into(),
-        squared_length: numbers[2].into(),
-        totals: numbers[3..].iter().map(|&total| total.into()).collect(),
+        active: numbers[1] as usize,
+        squared_error: numbers[2].into(),
+        squared_length: numbers[3].into(),
+        totals: numbers[4..].iter().map(|&total| total.into()).collect(),
     });
     // In pieces that stay in the cache.
     let mut piece = vec![f32x4::ZERO; 2048];

@@ -4,11 +4,17 @@ use std::ops::Range;
 
 use super::adam::Adam;
 use super::held::{Held, Shuffle};
-use super::{seeding, tune};
+use super::seeding;
 use crate::kernel::dictionary::{BLOCK, Kernel, Limits, Part, Reader, Tally, Weights, add_sums};
 
 /// The weights travel with each part, which pays only over this many examples.
 pub const SMALLEST_PART: usize = 256;
+/// A slope that rests on fewer examples than this is mostly noise, and gets a shorter step.
+const FEW_EXAMPLES: f32 = 5.0;
+/// A unit is woken after so many examples for each unit there is, if it was on for none of them…
+const PATIENCE: usize = 12;
+/// …and after at least so many, unless there are fewer.
+const LEAST_PATIENCE: usize = 1000;
 
 pub struct Descent {
     pub weights: Weights,
@@ -93,7 +99,7 @@ impl Descent {
         self.batch.take_if(is_complete).map(|batch| batch.tally)
     }
 
-    pub fn step(&mut self, held: &Held, tally: &Tally, pace: f32, may_wake: bool) {
+    pub fn step(&mut self, held: &Held, tally: &Tally, l1: f32, pace: f32, may_wake: bool) {
         for (idle, &total) in self.idle.iter_mut().zip(&tally.totals) {
             *idle = if total > 0.0 {
                 0
@@ -101,15 +107,12 @@ impl Descent {
                 idle.saturating_add(tally.examples)
             };
         }
+        let per_unit = tally.active as f32 / self.idle.len() as f32;
+        let pace = pace * (per_unit / (per_unit + FEW_EXAMPLES)).sqrt();
         if may_wake {
             self.wake(held);
         }
-        self.adam.step(
-            &mut self.weights,
-            &mut self.sums,
-            |unit| tally.totals[unit] > 0.0,
-            pace,
-        );
+        (self.adam).step(&mut self.weights, &mut self.sums, &tally.totals, l1, pace);
     }
 
     /// Whether each unit has been off for as many examples as there are.
@@ -118,9 +121,9 @@ impl Descent {
     }
 
     fn wake(&mut self, held: &Held) {
-        let patience = held
-            .count
-            .min((tune("PAT", 10.0) * self.idle.len() as f64) as usize + 500);
+        let patience = (PATIENCE * self.idle.len())
+            .max(LEAST_PATIENCE)
+            .min(held.count);
         let dead = (0..self.idle.len()).filter(|&unit| self.idle[unit] >= patience);
         let dead = Vec::from_iter(dead.take(self.idle.len().div_ceil(16)));
         for units in dead.chunks(BLOCK / 4) {

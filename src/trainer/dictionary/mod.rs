@@ -22,10 +22,6 @@ use crate::model::{Cost, Model, Penalties, Shape};
 use crate::optimize::StopReason;
 use crate::random::{Stream, generator};
 
-pub(crate) fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
-
 const STEPS_PER_POINT: usize = 8;
 /// The cost before a step is estimated from so many examples.
 const GLANCE: usize = 256;
@@ -232,7 +228,8 @@ impl DictionaryTrainer {
 
     fn step(&mut self, tally: &Tally) -> Option<HistoryPoint> {
         let (pace, may_wake) = (self.schedule.pace(), self.schedule.allows_waking());
-        self.descent.step(&self.held, tally, pace, may_wake);
+        self.descent
+            .step(&self.held, tally, self.limits().l1, pace, may_wake);
         self.schedule.advance(cost_of(tally, self.l1()).total);
         self.visits += tally.examples as u64;
         self.recent.add(tally);

@@ -1,13 +1,19 @@
 //! The size of a batch, and the pace of each step: it holds while the cost falls, and then cools
 //! to nothing, which removes the batches' noise from the weights.
 
-use super::tune;
+const STEPS_PER_PASS: usize = 50;
+/// The pace falls over this last share of the steps.
+const COOLING: f64 = 0.7;
+/// No unit is woken in this last share, since it could no longer learn.
+const NO_WAKING: f64 = 0.3;
+/// The cost has levelled once the last third of the steps gained less than this share of it…
+const LEAST_GAIN: f64 = 0.03;
+/// …beside this share of the variance, which ends a run whose cost heads for 0.
+const NEGLIGIBLE: f64 = 1e-3;
 
 /// The examples in a batch. It does not depend on the threads, so neither does the run.
 pub fn batch_size(examples: usize) -> usize {
-    ((examples as f64 / tune("BS", 40.0)) as usize)
-        .clamp(16, 2048)
-        .min(examples)
+    (examples / STEPS_PER_PASS).clamp(16, 2048).min(examples)
 }
 
 pub struct Schedule {
@@ -54,14 +60,16 @@ impl Schedule {
     }
 
     pub fn pace(&self) -> f32 {
-        let warmth = (self.step + 1) as f64 / tune("WARM", 5.0);
-        let left = 1.0 - self.step as f64 / self.end as f64;
-        warmth.min(left / tune("COOL", 0.6)).min(1.0) as f32
+        (self.left() / COOLING).min(1.0) as f32
+    }
+
+    fn left(&self) -> f64 {
+        1.0 - self.step as f64 / self.end as f64
     }
 
     /// Whether enough steps are left for a unit to start afresh.
     pub fn allows_waking(&self) -> bool {
-        self.step as f64 <= tune("WEND", 0.7) * self.end as f64
+        self.left() >= NO_WAKING
     }
 
     /// Counts a step, whose batch had this cost.
@@ -71,7 +79,7 @@ impl Schedule {
         }
         *self.costs.last_mut().expect("one was pushed") += cost / self.stretch as f64;
         self.step += 1;
-        let natural_end = (self.step as f64 / (1.0 - tune("COOL", 0.6))) as usize;
+        let natural_end = (self.step as f64 / (1.0 - COOLING)) as usize;
         let is_judged = !self.is_fixed && self.step.is_multiple_of(self.stretch);
         if is_judged && natural_end <= self.end && self.has_levelled() {
             (self.end, self.is_fixed) = (natural_end, true);
@@ -82,6 +90,6 @@ impl Schedule {
         let mut latest = self.costs.iter().rev();
         let stretches = (self.costs.len() / 3).max(2);
         (latest.next().zip(latest.nth(stretches - 1)))
-            .is_some_and(|(now, earlier)| earlier - now <= tune("GAIN", 0.02) * now + 1e-3)
+            .is_some_and(|(now, earlier)| earlier - now <= LEAST_GAIN * now + NEGLIGIBLE)
     }
 }

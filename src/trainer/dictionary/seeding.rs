@@ -4,9 +4,11 @@ use bytemuck::cast_slice_mut;
 use wide::f32x4;
 
 use super::held::{Held, Shuffle};
-use super::tune;
 use crate::kernel::dictionary::{BLOCK, Kernel, Tally, Weights, add_scaled, dot, scale};
 use crate::random::unit_vector;
+
+/// How much longer than its noise an example is, in a fresh unit.
+const CLARITY: f32 = 4.0;
 
 /// Each unit starts as an example, blurred so that no two are the same.
 pub fn start(weights: &mut Weights, held: &Held, shuffle: &mut Shuffle, k: usize) {
@@ -16,7 +18,7 @@ pub fn start(weights: &mut Weights, held: &Held, shuffle: &mut Shuffle, k: usize
         let noise = unit_vector(weights.visible, &mut shuffle.random);
         let decoder = weights.rows_mut(unit).1;
         cast_slice_mut(decoder)[..noise.len()].copy_from_slice(&noise);
-        add_scaled(decoder, tune("EX", 2.0) as f32 / length(example), example);
+        add_scaled(decoder, CLARITY / length(example), example);
         tie(weights, unit, 1.0);
     }
 
@@ -40,8 +42,8 @@ pub fn wake(weights: &mut Weights, kernel: &mut Kernel, units: &[usize], x: &[&[
     let mut errors = Vec::from_iter(kernel.errors(weights));
     errors.sort_by(|one, other| length(other).total_cmp(&length(one)));
     let mean_length = (0..weights.hidden).map(|unit| length(weights.encoder(unit)));
-    let gain = mean_length.sum::<f32>() / weights.hidden as f32 * tune("WG", 1.0) as f32;
-    let bias = weights.b1().iter().sum::<f32>() / weights.hidden as f32 * tune("WB", 1.0) as f32;
+    let gain = mean_length.sum::<f32>() / weights.hidden as f32;
+    let bias = weights.b1().iter().sum::<f32>() / weights.hidden as f32;
     for (&unit, error) in units.iter().zip(errors) {
         // A trace of the old direction is left, in case there is no error.
         let decoder = weights.rows_mut(unit).1;
