@@ -89,8 +89,8 @@ test("Firefox ends within 0.5% of Chromium, and offline does so again, with view
 
     for (const view of ["walkthrough", "unit", "reconstruction"]) {
       await page.$eval(`#view-${view} > summary`, (summary) => summary.click());
-      await page.waitForSelector(`#view-${view} [data-state]`);
-      for (const figure of await page.$$(`#view-${view} [data-state]`)) {
+      await page.waitForSelector(`#view-${view} [data-state]:not([hidden])`);
+      for (const figure of await page.$$(`#view-${view} [data-state]:not([hidden])`)) {
         await figure.evaluate((node) => node.scrollIntoView({ block: "center" }));
         await page.waitForFunction((node) => node.dataset.state === "fresh", {}, figure);
       }
@@ -114,7 +114,7 @@ test("Firefox ends within 0.5% of Chromium, and offline does so again, with view
 });
 
 test.runIf(process.platform === "linux")(
-  "WebKit ends within 0.5% of Chromium, and takes a setting and a photograph",
+  "WebKit ends within 0.5% of Chromium, and takes a setting, a photograph and the words",
   async () => {
     const webkit = await launchWebKit();
     const read = (id: string, property = "textContent") =>
@@ -131,6 +131,10 @@ test.runIf(process.platform === "linux")(
       await until("filters", "dataset.beta").toBe("2.5");
       await webkit.type("#files", input("photo.JPG"));
       await until("reading").toMatch(/^1 colour image/);
+
+      await webkit.goto(`${browser.site.url}?words#preset=words&hidden=50&pace=max`);
+      await until("status", "dataset.state").toBe("converged");
+      await until("card-words").toMatch(/4 units explain \d+% of “mouse”.*Unit 1\w+, .*50 units/s);
     } finally {
       await webkit.close();
     }

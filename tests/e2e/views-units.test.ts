@@ -7,7 +7,7 @@ import { prepare } from "../../lib/prepare.ts";
 import { loadPresetSource, loadWords, plantedDirections } from "../../lib/presets.ts";
 import { accessibilityViolations, useBrowser } from "../support/browser.ts";
 import { inMemory } from "../support/files.ts";
-import { converged, pause, reachIteration, save } from "../support/page.ts";
+import { converged, pause, reachIteration, save, type } from "../support/page.ts";
 import { cosine, descending, plainDictionary, rowsOf } from "../support/plain-dictionary.ts";
 import { look, lookAt, lookThrough, numberOf, openView, textOf } from "../support/views.ts";
 
@@ -121,6 +121,12 @@ describe("the words", () => {
     expect(await view.locator('[data-part="names"] b').first().innerText()).toBe(wordsOf(unit)[0]);
     expect(await page.locator("#views canvas:visible").count()).toBe(0);
     expect(await accessibilityViolations(page)).toEqual([]);
+  });
+
+  test("the sum follows k", async () => {
+    await type(page, "k", 2);
+    await converged(page);
+    expect(await (await fresh()).locator(".word-terms button").count()).toBe(2);
   });
 
   test("the mosaic returns with the natural scenes", async () => {

@@ -6,7 +6,7 @@ import { loadPresetSource, loadWords, plantedDirections } from "../../lib/preset
 import { presetSettings } from "../../lib/settings.ts";
 import { Training } from "../../lib/training.ts";
 import { loadEngine } from "../../lib/wasm.ts";
-import { subjectOf } from "../../www/views/data-traits.ts";
+import { subjectOf } from "../../www/shared/subject.ts";
 import { namesOf } from "../../www/views/figures/example-names.ts";
 import { InspectedData, type QueryContext } from "../../www/views/inspector/inspected-data.ts";
 import { queries } from "../../www/views/inspector/queries.ts";

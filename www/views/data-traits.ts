@@ -3,8 +3,6 @@
 import type { TrainingData } from "../run/messages.ts";
 import { subjectOf } from "../shared/subject.ts";
 
-export { fitsMosaic, type Subject, subjectOf } from "../shared/subject.ts";
-
 /** What one example is called, and what several are. */
 export function nounsOf(data: TrainingData): { example: string; examples: string } {
   if (data.kind === "images") return { example: "patch", examples: "patches" };

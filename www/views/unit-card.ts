@@ -3,7 +3,7 @@
 import type { TrainingData } from "../run/messages.ts";
 import type { Session } from "../run/session.ts";
 import { byId, element, setText } from "../shared/dom.ts";
-import { fitsMosaic, type Subject, subjectOf } from "./data-traits.ts";
+import { fitsMosaic, type Subject, subjectOf } from "../shared/subject.ts";
 import type { Inspector } from "./inspector/client.ts";
 import { type LoadView, Panel } from "./panel.ts";
 

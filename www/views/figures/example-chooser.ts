@@ -3,7 +3,8 @@
 import { formatCount } from "../../../lib/format.ts";
 import { button, element, setText } from "../../shared/dom.ts";
 import { dismiss, warn } from "../../shared/notices.ts";
-import { nounsOf, subjectOf } from "../data-traits.ts";
+import { subjectOf } from "../../shared/subject.ts";
+import { nounsOf } from "../data-traits.ts";
 import type { FigureContext, Panel } from "../panel.ts";
 import { namesOf } from "./example-names.ts";
 import { createMosaicPicker } from "./mosaic-picker.ts";

@@ -5,7 +5,7 @@ import { applyPreparation, prepare } from "../../../lib/prepare.ts";
 import { loadWords } from "../../../lib/presets.ts";
 import type { Checkpoint, Dataset, Examples, Settings, Source } from "../../../lib/types.ts";
 import type { Engine } from "../../../lib/wasm.ts";
-import type { Subject } from "../data-traits.ts";
+import type { Subject } from "../../shared/subject.ts";
 import { cutPhotograph, type PatchGrid } from "./photograph.ts";
 
 /** What every query is given: a checkpoint, with its data. */

@@ -5,7 +5,7 @@ import type { Checkpoint, Settings } from "../../../lib/types.ts";
 import { loadEngine } from "../../../lib/wasm.ts";
 import { serve } from "../../../lib/worker/server.ts";
 import { type DataRequest, loadDataset, loadSource } from "../../shared/load-data.ts";
-import { subjectOf } from "../data-traits.ts";
+import { subjectOf } from "../../shared/subject.ts";
 import { type OnProgress, sideRun } from "../side-runs/side-run.ts";
 import { InspectedData, type QueryContext } from "./inspected-data.ts";
 import { type Queries, queries } from "./queries.ts";

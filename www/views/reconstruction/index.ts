@@ -5,7 +5,7 @@ import { formatCount, formatCountOf, formatNumber } from "../../../lib/format.ts
 import { settingNamed } from "../../../lib/settings.ts";
 import type { TrainingData } from "../../run/messages.ts";
 import { element, setText } from "../../shared/dom.ts";
-import { subjectOf } from "../data-traits.ts";
+import { subjectOf } from "../../shared/subject.ts";
 import { ExampleChooser } from "../figures/example-chooser.ts";
 import { namesOf } from "../figures/example-names.ts";
 import { namingOf } from "../figures/once-per-data.ts";

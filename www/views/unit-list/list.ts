@@ -11,7 +11,7 @@ import { formatActivation } from "../figures/slots.ts";
 import type { UnitsContext } from "./live-units.ts";
 import {
   arrange,
-  formatShare,
+  formatHowOften,
   matcher,
   ORDERS,
   type Order,
@@ -200,19 +200,19 @@ export class UnitList {
 function describeList({ table, data }: UnitsContext, listed: number): string {
   const { shares, dead, twins, count } = table;
   const { examples } = nounsOf(data);
-  if (listed === 0) return `No unit has that number, or that among its strongest ${examples}.`;
+  if (listed === 0) return `That is no unit’s number, and none of their strongest ${examples}.`;
   const units = formatCountOf(shares.length, "unit");
   if (listed < shares.length) return `${formatCount(listed)} of ${units} found.`;
+  if (count < data.count) return `${units}, on the first ${formatCount(count)} ${examples} so far.`;
   const [deadCount, twinCount] = [dead, twins].map((flags) => flags.filter(Boolean).length);
-  const sample = count < data.count ? `, on the first ${formatCount(count)} ${examples}` : "";
-  return `${units}: ${formatCount(deadCount)} dead, ${formatCountOf(twinCount, "twin")}${sample}.`;
+  return `${units}: ${formatCount(deadCount)} dead, ${formatCountOf(twinCount, "twin")}.`;
 }
 
 function fillRow(row: HTMLElement, unit: number, context: UnitsContext, search: string): void {
   const { table, nameOf } = context;
   const names = strongestOf(table, unit).map(nameOf);
   const [state, matches] = [stateOf(table, unit), matcher(search)];
-  const [share, peak] = [formatShare(table.shares[unit]), formatActivation(table.peaks[unit])];
+  const [share, peak] = [formatHowOften(table.shares[unit]), formatActivation(table.peaks[unit])];
   // What was found comes first, since the row has no room for all.
   const marks = names.filter(matches).flatMap((name) => [element("mark", {}, name), " "]);
   const shown = element(

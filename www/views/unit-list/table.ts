@@ -40,7 +40,8 @@ export function stateOf({ dead, twins }: UnitTable, unit: number): string {
   return dead[unit] ? "dead" : twins[unit] ? "twin" : "";
 }
 
-export function formatShare(share: number): string {
+/** Two digits, however rare: 0.00015 → "0.015%". */
+export function formatHowOften(share: number): string {
   return `${formatNumber(100 * share, 2)}%`;
 }
 

@@ -2,7 +2,8 @@
 
 import { formatCount, formatCountOf, formatNumber } from "../../../lib/format.ts";
 import { element, setText } from "../../shared/dom.ts";
-import { fitsMosaic, nounsOf, subjectOf } from "../data-traits.ts";
+import { fitsMosaic, subjectOf } from "../../shared/subject.ts";
+import { nounsOf } from "../data-traits.ts";
 import { activationHistogram } from "../figures/activation-histogram.ts";
 import { namesOf } from "../figures/example-names.ts";
 import { createMosaicPicker } from "../figures/mosaic-picker.ts";
@@ -13,7 +14,7 @@ import { fillMosaics, fillValues, formatActivation, paintInto, signed } from "..
 import type { FigureContext, Panel } from "../panel.ts";
 import { UnitList } from "../unit-list/list.ts";
 import { liveWithUnits } from "../unit-list/live-units.ts";
-import { formatShare } from "../unit-list/table.ts";
+import { formatHowOften } from "../unit-list/table.ts";
 import prose from "./prose.html?typeset";
 import "../formulas.css";
 import "./unit.css";
@@ -78,7 +79,7 @@ function mountPortrait(panel: Panel, unitOf: UnitOf): () => void {
       rhoHat: formatNumber(units.rhoHat[unit]),
       rho: formatNumber(point.rho),
       k: String(point.k),
-      share: formatShare(on / count),
+      share: formatHowOften(on / count),
       peak: formatActivation(strongest[0]?.activation ?? 0),
       bias: signed(bias),
       strongest: `${most} down to ${least}`,
