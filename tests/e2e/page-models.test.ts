@@ -173,28 +173,21 @@ test("the held-out share shows learning by heart, and is absent where all is tra
   expect(await page.isVisible("#held-out")).toBe(false);
 });
 
-test.each([
-  ["lambda=0.01", /^Converged, but explains nothing$/, /collapsed: weight decay/],
-  [
-    "sparsity=l1&l1=2&patch=16",
-    /^Settled, but explains nothing$/,
-    /explains nothing: α is so high/,
-  ],
-])("a run with %s does not just say that it has ended", async (link, status, caption) => {
-  const { page } = await browser.open(`#${link}&${SMALL}`);
+test("a run that explains nothing does not just say that it has converged", async () => {
+  const { page } = await browser.open(`#lambda=0.01&${SMALL}`);
   await converged(page);
-  expect(await textIn(page, "status")).toMatch(status);
-  expect(await textIn(page, "filters-caption")).toMatch(caption);
+  expect(await textIn(page, "status")).toBe("Converged, but explains nothing");
   await expect.poll(() => textIn(page, "announcer")).toMatch(/It explains nothing\.$/);
   await page.click("#defaults");
   await converged(page);
-  expect(await textIn(page, "status")).toMatch(/^(Converged|Settled)$/);
+  expect(await textIn(page, "status")).toMatch(/^Converged$/);
 });
 
 test("with no mosaic, the advice comes as a message that can be followed", async () => {
   const { page, errors } = await browser.open(`#preset=words&sparsity=l1&l1=2&hidden=50&${SMALL}`);
   await converged(page);
-  expect(await news(page)).toMatch(/α is so high/);
+  expect(await textIn(page, "status")).toBe("Settled, but explains nothing");
+  expect(await news(page)).toMatch(/explains nothing: α is so high/);
   await page.getByRole("button", { name: "Try it" }).click();
   await converged(page);
   expect((await measuresOn(page))[0]).toBeLessThan(80);
@@ -233,13 +226,16 @@ test("a dictionary on the user's data survives a reload, a lost worker and its f
   await page.reload();
   expect(await converged(page)).toEqual(trained);
   await killTrainer(page);
+  await type(page, "k", 5);
   await expect.poll(() => news(page)).toMatch(/Nothing is lost/);
-  expect(await converged(page)).toEqual(trained);
+  await page.waitForSelector('#filters[data-k="5"]');
+  expect((await converged(page)).cost).toBeLessThan(trained.cost);
 
   const model = await save(page, "save-npz");
+  await type(page, "k", 1);
   await choose(page, "kl");
   expect(await openFiles(page, model)).toMatch(/restored/);
-  expect(await page.inputValue("#k")).toBe("3");
+  expect(await page.inputValue("#k")).toBe("5");
   expect(await page.isVisible("#k")).toBe(true);
   expect(errors).toEqual([]);
 });

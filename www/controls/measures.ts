@@ -67,7 +67,7 @@ export function mountMeasures(session: Session): void {
     function show(): void {
       const { measures } = session;
       const found = measures?.[name];
-      const isKnown = typeof found === "number";
+      const isKnown = typeof found === "number" && Number.isFinite(found);
       setText(value, isKnown ? format(found) : "–");
       value.toggleAttribute("data-estimate", isKnown && !!measures?.estimate);
       if (found !== undefined) entry.hidden = found === null;

@@ -40,7 +40,8 @@ export class Measurer {
       // A rare unit is on for none of a few examples, and yet alive.
       if (!exact) return { ...found, dead: units.collapsed.filter(Boolean).length };
       if ("source" in this.#heldOut) {
-        this.#heldOut = heldOutExamples(this.#heldOut.source, settings, dataset);
+        // With no memory to spare for them, the other measures still stand.
+        this.#heldOut = heldOutExamples(this.#heldOut.source, settings, dataset).catch(() => null);
       }
       const unseen = await this.#heldOut;
       const heldOut = unseen && (await measures(model, unseen, { signal })).unexplained;

@@ -12,8 +12,8 @@ const SHORTEST_REST = 300;
 /** What is on show. It reads this before each job, so the latest wins and none is queued. */
 export interface Subject {
   checkpoint: Checkpoint;
-  /** At rest the measures become exact. While a slider waits for its answer, none is taken. */
-  activity: "resting" | "training" | "answering";
+  /** At rest the measures become exact. None is taken while waiting, as for the answer to a slider. */
+  activity: "resting" | "training" | "waiting";
 }
 
 export class MeasuresLoop {
@@ -64,7 +64,7 @@ export class MeasuresLoop {
     const isDue = exact
       ? this.measures?.estimate !== false
       : activity === "training" && began >= this.#restsUntil;
-    if (!isDue || !this.trainer.alive) return;
+    if (!isDue) return;
     const job = { model, exact };
     this.#job = job;
     try {

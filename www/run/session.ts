@@ -413,8 +413,10 @@ export class Session extends Emitter<SessionEvent> {
   #measure(): void {
     const [loop, { checkpoint, state }] = [this.#loop, this];
     if (!loop || !checkpoint) return;
-    const waits = state === "opening" || (state === "live" && loop.behind);
-    const activity = waits ? "answering" : loop.busy ? "training" : "resting";
+    const waits = state === "live" ? loop.behind : state !== "replaying";
+    // A run that has just opened is not busy yet.
+    const trains = loop.busy || (state === "live" && this.playing && !loop.run.converged);
+    const activity = waits ? "waiting" : trains ? "training" : "resting";
     this.#measuring?.follow({ checkpoint, activity });
   }
 
