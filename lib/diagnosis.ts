@@ -2,7 +2,6 @@
 
 import type { Appearance } from "./appearance.ts";
 import { clamp } from "./clamp.ts";
-import { explainsNothing } from "./measures.ts";
 import { changesBetween, listSettings, presetSettings, settingNamed } from "./settings.ts";
 import type { Checkpoint, HistoryPoint, Optimizer, Settings } from "./types.ts";
 
@@ -33,6 +32,8 @@ export interface Diagnosis {
   remedy: Remedy | null;
 }
 
+/** A model that leaves more unexplained is hardly better than the mean example. */
+const NOTHING_EXPLAINED = 0.98;
 /** Under good settings, filters have formed after this many steps. */
 const STEPS_TO_FORM: Record<Optimizer, number> = {
   preconditioned: 60,
@@ -60,6 +61,10 @@ const OUT_OF_REACH: Remedy = {
   changes: { decoder: "linear" },
 };
 const OUTWEIGHED = "weight decay outweighs their use";
+
+export function explainsNothing({ unexplained }: { unexplained: number }): boolean {
+  return unexplained > NOTHING_EXPLAINED;
+}
 
 export function diagnose(shown: Shown): Diagnosis | null {
   return shown.settings.sparsity === "kl" ? diagnoseKl(shown) : diagnoseDictionary(shown);

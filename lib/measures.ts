@@ -6,6 +6,7 @@ import type { Dataset, Examples, Model, Preparation, Settings, Source } from "./
 import type { Found, Measures, Neighbour } from "./wasm/engine.js";
 import { loadEngine } from "./wasm.ts";
 
+export { explainsNothing } from "./diagnosis.ts";
 export type { Found, Measures, Neighbour };
 
 export interface MeasureOptions {
@@ -16,8 +17,6 @@ export interface MeasureOptions {
 
 /** More would hardly change the share. */
 const MOST_HELD_OUT = 10_000;
-/** A model that leaves more unexplained is hardly better than the mean example. */
-const NOTHING_EXPLAINED = 0.98;
 
 /** It works in slices, so that the thread hears its messages. */
 export async function measures(
@@ -61,10 +60,6 @@ export async function heldOutExamples(
   // The share is of the examples' own spread, which takes two.
   if (source.kind === "examples" && source.count < settings.examples + 2) return null;
   return prepare(source, settings, { preparation, verbatim, heldOut: true, limit: MOST_HELD_OUT });
-}
-
-export function explainsNothing({ unexplained }: Pick<Measures, "unexplained">): boolean {
-  return unexplained > NOTHING_EXPLAINED;
 }
 
 /** The other examples that are nearest to what remains of one when a unit's part is taken out. */

@@ -28,6 +28,7 @@ export function useBrowser() {
   afterEach(async () => {
     await Promise.all(contexts.splice(0).map((context) => context.close()));
     site.drops = () => false;
+    site.holds = () => false;
   });
   afterAll(async () => {
     await browser?.close();

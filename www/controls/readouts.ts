@@ -1,5 +1,6 @@
 /** The state of the run in words and numbers. */
 
+import { explainsNothing } from "../../lib/diagnosis.ts";
 import {
   describeWhitening,
   formatCost,
@@ -9,7 +10,6 @@ import {
   formatNumber,
   formatShare,
 } from "../../lib/format.ts";
-import { explainsNothing } from "../../lib/measures.ts";
 import type { HistoryPoint } from "../../lib/types.ts";
 import type { Run } from "../run/run.ts";
 import type { Session } from "../run/session.ts";
