@@ -5,6 +5,9 @@ import { isatty } from "node:tty";
 import { getSystemErrorMap } from "node:util";
 
 const PROGRESS_INTERVAL_MS = process.stderr.isTTY ? 100 : 2000;
+const SECOND_MS = 1000;
+/** After this long, progress tells the time too. */
+const LONG_SECONDS = 5;
 const ERASE_LINE = "\r\x1b[K";
 
 let lastProgress = Number.NEGATIVE_INFINITY;
@@ -51,9 +54,17 @@ export function note(text: string): void {
 export function progress(text: string): void {
   if (performance.now() - lastProgress < PROGRESS_INTERVAL_MS) return;
   lastProgress = performance.now();
+  const seconds = Math.floor(lastProgress / SECOND_MS);
+  if (seconds >= LONG_SECONDS) text += ` (${seconds} s)`;
   const { isTTY, columns } = process.stderr;
   if (isTTY) process.stderr.write(ERASE_LINE + printable(text).slice(0, (columns || 80) - 1));
   else note(text);
+}
+
+/** Calls `show` until the result is called, for work whose steps may take many seconds. */
+export function keepShowing(show: () => void): () => void {
+  const timer = setInterval(show, SECOND_MS);
+  return () => clearInterval(timer);
 }
 
 /** The cause in words, without the code and the call that Node puts round a system error. */

@@ -14,7 +14,7 @@ import type {
   Source,
   StopReason,
 } from "../lib/types.ts";
-import { progress } from "./terminal.ts";
+import { keepShowing, progress } from "./terminal.ts";
 
 export interface Plan {
   dataset: Dataset;
@@ -55,6 +55,9 @@ export async function runTraining(plan: Plan, limits: Limits): Promise<Outcome> 
   const { iteration = 0, evaluations = 0 } = history.at(-1) ?? {};
   const options = { theta, history, workers, maxEvaluations };
   const training = await Training.create(dataset, settings, options);
+  const used = () => training.evaluations - Math.ceil(evaluations);
+  const show = () => progress(describeProgress(training.point, used(), maxEvaluations));
+  const endProgress = keepShowing(show);
   try {
     // Never interrupted, so that there is always something to save.
     const first = await training.step();
@@ -64,9 +67,8 @@ export async function runTraining(plan: Plan, limits: Limits): Promise<Outcome> 
     const keep = (point: HistoryPoint) => (point.estimate ? null : training.checkpointAt(point));
     let exact = keep(first);
 
-    const used = () => training.evaluations - Math.ceil(evaluations);
     while (!training.stopReason && !signal.aborted) {
-      progress(describeProgress(training.point ?? first, used(), maxEvaluations));
+      show();
       const point = await training.advance(signal);
       if (point) {
         history.push(point);
@@ -91,11 +93,13 @@ export async function runTraining(plan: Plan, limits: Limits): Promise<Outcome> 
       workers: training.workers,
     };
   } finally {
+    endProgress();
     training.dispose();
   }
 }
 
-function describeProgress(point: HistoryPoint, used: number, most?: number): string {
+function describeProgress(point: HistoryPoint | null, used: number, most?: number): string {
+  if (!point) return "Finding the cost at the start";
   const limit = most === undefined ? "" : ` of at most ${formatCount(most)}`;
   return `Evaluation ${formatEvaluations(used)}${limit}: cost ${formatCost(point.total, point)}`;
 }

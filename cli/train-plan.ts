@@ -78,7 +78,10 @@ export async function planRun(inputs: FileInput[], flags: TrainFlags): Promise<P
   if (plan.dataset.count === source.count) return { ...plan, bundled };
   const [used, all] = [formatCount(plan.dataset.count), formatCountOf(source.count, "example")];
   const which = source.shuffled || plan.dataset.preparation.leading ? "the first" : "a random";
-  note(`Using ${which} ${used} of ${all}; --examples sets how many.`);
+  const isMost = data && !run && !theta && !given.examples;
+  note(
+    `Using ${which} ${used} of ${all}; ${isMost ? "training can hold no more" : "--examples sets how many"}.`,
+  );
   return { ...plan, bundled, larger: source };
 }
 

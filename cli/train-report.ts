@@ -11,7 +11,7 @@ import {
 } from "../lib/measures.ts";
 import { loadWords, plantedDirections } from "../lib/presets.ts";
 import type { Dataset, Model } from "../lib/types.ts";
-import { note, progress } from "./terminal.ts";
+import { keepShowing, note, progress } from "./terminal.ts";
 import type { Outcome, Plan } from "./train-loop.ts";
 
 const STOP_WORDS: Record<Outcome["stop"], string> = {
@@ -29,8 +29,11 @@ export async function report(plan: Plan, outcome: Outcome, json = false): Promis
   const { dataset, settings, larger, bundled } = plan;
   const { model, point, iterations, evaluations, stop, build, workers } = outcome;
   const strongest = bundled === "words" ? WORDS_SHOWN : 0;
-  const measured = await showingProgress(measures(model, dataset, { strongest }));
-  const heldOut = larger ? await heldOutUnexplained(model, larger, settings, dataset) : null;
+  const endProgress = keepShowing(() => progress("Measuring the model"));
+  const [measured, heldOut] = await Promise.all([
+    measures(model, dataset, { strongest }),
+    larger ? heldOutUnexplained(model, larger, settings, dataset) : null,
+  ]).finally(endProgress);
 
   noteEnd(outcome, measured);
   noteMeasures(measured, heldOut, model);
@@ -49,12 +52,6 @@ export async function report(plan: Plan, outcome: Outcome, json = false): Promis
     ...{ build, workers, settings },
   };
   console.log(json ? JSON.stringify(result) : cost);
-}
-
-/** A pass over large data takes a while on one thread. */
-async function showingProgress<T>(work: Promise<T>): Promise<T> {
-  const timer = setInterval(() => progress("Measuring the model…"), 1000);
-  return work.finally(() => clearInterval(timer));
 }
 
 function hasEndedByItself({ stop }: Outcome): boolean {
