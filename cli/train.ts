@@ -5,6 +5,7 @@ import { checkMatrix, writeMatrix, writePng, writeRun } from "../lib/files/write
 import { filtersPicture } from "../lib/filters.ts";
 import { savedRun } from "../lib/saved-run.ts";
 import { fileInputs } from "./inputs.ts";
+import { dropCopies } from "./memory.ts";
 import { checkOutputs, writeOutput } from "./outputs.ts";
 import { checkSaeFolder, writeSaeFolder } from "./sae-folder.ts";
 import { addTrainFlags, type TrainFlags } from "./train-flags.ts";
@@ -32,6 +33,7 @@ async function train(paths: string[], flags: TrainFlags): Promise<void> {
   );
   if (flags.exportSae !== undefined) await checkSaeFolder(flags.exportSae, wanted);
   const plan = await planRun(inputs, flags);
+  dropCopies(plan.dataset);
   if (flags.saveData) await checkMatrix(plan.dataset);
   const outcome = await runTraining(plan, { ...flags, signal: catchInterrupts() });
 

@@ -62,6 +62,8 @@ export function loadFiles(): Promise<Files> {
     await requireSimd();
     const module = await compile(FILES_URL, "the part that reads and writes files");
     await filesGlue.default({ module_or_path: module });
+    // The glue never lets go of its first instance, so the memory that grows must be another's.
+    filesGlue.__wbg_reset_state();
     hasFiles = true;
     return filesGlue;
   });

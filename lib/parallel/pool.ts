@@ -21,8 +21,8 @@ const MAX_WORKERS = 8;
 /** How many threads the problem gains from, counting this one. */
 export function bestPoolSize({ visible, hidden }: Shape, examples: number): number {
   const cores = coreCount();
-  // From three cores on, one is left for the page.
-  const spare = cores > 2 ? cores - 1 : cores;
+  // From three cores on, a browser leaves one for the page.
+  const spare = cores > 2 && typeof Worker === "function" ? cores - 1 : cores;
   const byWork = (visible * hidden * examples) / WORK_PER_WORKER;
   const size = Math.min(MAX_WORKERS, spare, byWork, examples / EXAMPLES_PER_WORKER);
   return Math.max(1, Math.floor(size));

@@ -19,13 +19,20 @@ impl PartEvaluator {
     /// The sums of a part, for `Trainer.takeBackParts`.
     #[wasm_bindgen(js_name = evaluatePart)]
     pub fn evaluate_part(&mut self, part: &Float32Array) -> Float32Array {
-        message(&self.0.evaluate(part.length() as usize, &mut reader(part)))
+        let sums = self.0.evaluate(part.length() as usize, &mut reader(part));
+        message(&sums, Some(part))
     }
 }
 
-pub(super) fn message(pieces: &[&[f32]]) -> Float32Array {
-    let length: usize = pieces.iter().map(|piece| piece.len()).sum();
-    let (message, mut at) = (Float32Array::new_with_length(length as u32), 0);
+/// It takes the memory of a `spent` message if that is enough. Each thread would otherwise hold
+/// several old ones, as large as the model, until its collector came round.
+pub(super) fn message(pieces: &[&[f32]], spent: Option<&Float32Array>) -> Float32Array {
+    let length = pieces.iter().map(|piece| piece.len()).sum::<usize>() as u32;
+    let message = match spent.map(|spent| Float32Array::new(&spent.buffer())) {
+        Some(room) if room.length() >= length => room.subarray(0, length),
+        _ => Float32Array::new_with_length(length),
+    };
+    let mut at = 0;
     for piece in pieces {
         message
             .subarray(at, at + piece.len() as u32)

@@ -46,6 +46,8 @@ pub struct Trainer {
     trainer: AnyTrainer,
     /// From `gather`, for the `tell` that follows.
     gathered: Option<Activity>,
+    /// The sums of a dictionary's last parts, whose memory the next ones use.
+    spent: Vec<Float32Array>,
 }
 
 #[wasm_bindgen]
@@ -64,6 +66,7 @@ impl Trainer {
         Ok(Self {
             trainer: AnyTrainer::new(shape, penalties, optimizer, seed, &examples)?,
             gathered: None,
+            spent: Vec::new(),
         })
     }
 
@@ -132,7 +135,7 @@ impl Trainer {
         while matches!(trainer.ask()?, Work::Batch) {
             let parts = trainer.give_out_parts(&shard.held, helpers);
             send(
-                parts.iter().map(|part| message(&[part])).collect(),
+                parts.iter().map(|part| message(&[part], None)).collect(),
                 give_out,
             )?;
             let point = trainer.work_on_batch(&shard.held);
@@ -152,14 +155,13 @@ impl Trainer {
         #[wasm_bindgen(unchecked_param_type = "(parts: Float32Array[]) => void")]
         give_out: &Function,
     ) -> Result<Option<Ts<HistoryPoint>>> {
-        let trainer = self.dictionary();
-        while matches!(trainer.ask(), Work::Batch) {
-            let parts = trainer.give_out_parts(helpers);
-            send(
-                parts.iter().map(|part| message(&part.pieces())).collect(),
-                give_out,
-            )?;
-            match trainer.advance()? {
+        while matches!(self.dictionary().ask(), Work::Batch) {
+            let mut spent = std::mem::take(&mut self.spent);
+            let parts = self.dictionary().give_out_parts(helpers);
+            let messages = (parts.iter()).map(|part| message(&part.pieces(), spent.pop().as_ref()));
+            send(messages.collect(), give_out)?;
+            self.spent = spent;
+            match self.dictionary().advance()? {
                 Progress::Point(point) => return to_js(&point).map(Some),
                 _ if has_passed(deadline) => break,
                 _ => {}
@@ -186,6 +188,7 @@ impl Trainer {
             }
             AnyTrainer::Dictionary(trainer) => {
                 (sums.iter()).for_each(|sums| trainer.take_back_part(&mut reader(sums)));
+                self.spent = sums;
             }
         }
     }
