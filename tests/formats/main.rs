@@ -4,6 +4,7 @@
 
 mod altered;
 mod arrays;
+mod export;
 mod format_1;
 mod limits;
 mod pieces;
