@@ -49,6 +49,8 @@ export const SHIPPED_MODULES: ModuleName[] = ["files", "engine"];
  * spills registers. Without the second, it takes the constant offsets out of the loads.
  */
 const KERNEL_FLAGS = ["-C", "llvm-args=-pre-RA-sched=source", "-C", "llvm-args=-disable-lsr"];
+/** The first screen waits for the engine, which is 7% smaller when compiled in one piece. */
+const SMALL_FLAGS = ["-C", "codegen-units=1"];
 const RECIPE_FILES = [
   "Cargo.toml",
   "Cargo.lock",
@@ -95,6 +97,7 @@ async function compile(name: ModuleName, scratch: string) {
       // Only this crate gets these flags, so all builds share their compiled dependencies.
       ...["--", "-C", `target-feature=+simd128${relaxedSimd ? ",+relaxed-simd" : ""}`],
       ...KERNEL_FLAGS,
+      ...(name === "files" ? [] : SMALL_FLAGS),
     ]);
     copyFileSync(artifact, join(scratch, `${stem}.wasm`));
     for (const source of sourcesOf(artifact)) inputs.add(source);

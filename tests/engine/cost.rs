@@ -7,22 +7,7 @@ use sparse_autoencoder::model::{Cost, Decoder, Penalties, Shape};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use crate::reference::{Case, DEFAULTS, EXERCISE, cases, patches};
-
-fn relative_error(actual: &[f64], expected: &[f64]) -> f64 {
-    assert_eq!(actual.len(), expected.len());
-    let gap: f64 = actual
-        .iter()
-        .zip(expected)
-        .map(|(a, e)| (a - e).powi(2))
-        .sum();
-    let size: f64 = expected.iter().map(|e| e * e).sum();
-    (gap / size.max(f64::MIN_POSITIVE)).sqrt()
-}
-
-fn widen(values: &[f32]) -> Vec<f64> {
-    values.iter().map(|&value| value.into()).collect()
-}
+use crate::reference::{Case, DEFAULTS, EXERCISE, cases, patches, relative_error, widen};
 
 fn by_kernel(shape: Shape, penalties: Penalties, theta: &[f64], x: &[f32]) -> (Cost, Vec<f64>) {
     let (_, cost, gradient) = kernel::evaluate(&mut Shard::new(shape, x), penalties, theta);
@@ -118,11 +103,7 @@ fn gradient_check_fails_a_gradient_without_its_weight_decay() {
 
 #[test]
 fn gradient_check_samples_every_block_of_a_large_model() {
-    let shape = Shape {
-        visible: 640,
-        hidden: 200,
-        decoder: Decoder::Linear,
-    };
+    let shape = Shape::new(640, 200, Decoder::Linear);
     let x = widen(&patches(100));
     let check = check_gradient(shape, DEFAULTS, &shape.initial_theta(1), columns(shape, &x));
     assert!(check.coordinates.len() < 1000);
@@ -175,13 +156,9 @@ fn problem() -> impl Strategy<Value = (Shape, Penalties, Vec<f64>, Vec<f32>)> {
             } else {
                 Decoder::Sigmoid
             };
-            let shape = Shape {
-                visible,
-                hidden,
-                decoder,
-            };
+            let shape = Shape::new(visible, hidden, decoder);
             let penalties = (0.0..0.1, 0.0..30.0, 0.001..0.5)
-                .prop_map(|(lambda, beta, rho)| Penalties { lambda, beta, rho });
+                .prop_map(|(lambda, beta, rho)| Penalties::kl(lambda, beta, rho));
             let theta = prop::collection::vec(-0.7..0.7, shape.parameter_count());
             (
                 Just(shape),

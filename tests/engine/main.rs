@@ -2,8 +2,10 @@
 
 mod appearance;
 mod cost;
+mod dictionary;
 mod library;
 mod minibatch;
+mod models;
 mod optimizer;
 mod reference;
 mod training;

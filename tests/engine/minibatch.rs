@@ -230,11 +230,11 @@ fn recovers_from_collapse_and_from_any_jumps_of_the_sliders() {
         let cost = run.train(60.0).cost.total;
         assert!(cost <= 1.02 * plain.cost.total, "round {round}: {cost}");
         for _ in 0..3 {
-            let penalties = Penalties {
-                lambda: *[0.0, 1e-6, 1e-4, 0.1].choose(&mut random).unwrap(),
-                beta: *[0.0, 3.0, 30.0].choose(&mut random).unwrap(),
-                rho: *[0.001, 0.01, 0.5].choose(&mut random).unwrap(),
-            };
+            let penalties = Penalties::kl(
+                *[0.0, 1e-6, 1e-4, 0.1].choose(&mut random).unwrap(),
+                *[0.0, 3.0, 30.0].choose(&mut random).unwrap(),
+                *[0.001, 0.01, 0.5].choose(&mut random).unwrap(),
+            );
             run.trainer.set_penalties(penalties).unwrap();
             run.train(*[0.01, 0.5, 4.0, 20.0].choose(&mut random).unwrap());
         }
@@ -247,11 +247,7 @@ fn recovers_from_collapse_and_from_any_jumps_of_the_sliders() {
 fn units_that_do_the_same_job_do_not_overshoot() {
     let x: Vec<_> = patches(2000).iter().map(|x| 8.0 * (x - 0.5)).collect();
     let shape = Shape::new(64, 100, Decoder::Linear);
-    let dense = Penalties {
-        lambda: 3e-3,
-        beta: 0.0,
-        rho: 0.1,
-    };
+    let dense = Penalties::kl(3e-3, 0.0, 0.1);
     let mut run = Run::with(shape, dense, Optimizer::Minibatch, &x);
     run.train(3.0);
     let squares: f64 = run.x.iter().map(|x| x * x).sum();

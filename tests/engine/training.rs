@@ -151,11 +151,11 @@ fn recovers_from_any_jumps_of_the_sliders() {
     for round in 0..25 {
         for _ in 0..3 {
             run.trainer
-                .set_penalties(Penalties {
-                    lambda: *[0.0, 1e-6, 1e-4, 0.1].choose(&mut random).unwrap(),
-                    beta: *[0.0, 3.0, 30.0].choose(&mut random).unwrap(),
-                    rho: *[0.001, 0.01, 0.5].choose(&mut random).unwrap(),
-                })
+                .set_penalties(Penalties::kl(
+                    *[0.0, 1e-6, 1e-4, 0.1].choose(&mut random).unwrap(),
+                    *[0.0, 3.0, 30.0].choose(&mut random).unwrap(),
+                    *[0.001, 0.01, 0.5].choose(&mut random).unwrap(),
+                ))
                 .unwrap();
             run.train(*[1, 2, 10, 80].choose(&mut random).unwrap(), 0.0);
         }
@@ -180,14 +180,7 @@ fn preconditioning_keeps_up_at_the_extremes_and_on_other_data() {
             },
             &x,
         ),
-        (
-            Shape {
-                visible: 128,
-                hidden: 12,
-                decoder: Decoder::Linear,
-            },
-            &centred,
-        ),
+        (Shape::new(128, 12, Decoder::Linear), &centred),
     ];
     for (shape, x) in problems {
         for (lambda, beta, rho) in [
@@ -196,7 +189,7 @@ fn preconditioning_keeps_up_at_the_extremes_and_on_other_data() {
             (1e-5, 30.0, 0.5),
             (0.1, 3.0, 0.01),
         ] {
-            let penalties = Penalties { lambda, beta, rho };
+            let penalties = Penalties::kl(lambda, beta, rho);
             let target = Run::new(shape, penalties, Optimizer::Classic, x).train(400, 0.0) * 1.005;
             let cost = Run::new(shape, penalties, Optimizer::Preconditioned, x).train(200, target);
             assert!(
@@ -220,7 +213,7 @@ fn a_seed_fixes_a_run_and_a_restart_repeats_it() {
     let mut run = Run::new(EXERCISE, DEFAULTS, Optimizer::Preconditioned, &patches(500));
     run.train(30, 0.0);
     let first = run.trainer.model().theta;
-    run.trainer.restart(EXERCISE.initial_theta(1), &[]).unwrap();
+    run.trainer.restart(None, &[]).unwrap();
     run.train(30, 0.0);
     assert_eq!(run.trainer.model().theta, first);
 }

@@ -68,6 +68,12 @@ impl Adam {
         }
     }
 
+    pub fn forget_all(&mut self) {
+        self.momenta.values.fill(f32x4::ZERO);
+        self.units.fill(Unit::default());
+        (self.b2, self.steps) = (Power::default(), 0.0);
+    }
+
     pub fn forget(&mut self, unit: usize) {
         let (encoder, decoder) = self.momenta.rows_mut(unit);
         encoder.fill(f32x4::ZERO);

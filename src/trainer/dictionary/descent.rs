@@ -47,8 +47,9 @@ impl Descent {
         }
     }
 
-    /// Drops the batch under way.
+    /// Drops the batch under way, and the slopes so far, for a change of the cost.
     pub fn abandon(&mut self) {
+        self.adam.forget_all();
         if self.batch.take().is_some() {
             self.sums.values.fill(Default::default());
         }

@@ -9,6 +9,8 @@ use crate::random::unit_vector;
 
 /// How much longer than its noise an example is, in a fresh unit.
 const CLARITY: f32 = 4.0;
+/// The shortest encoder that a woken unit gets.
+const LEAST_GAIN: f32 = 0.3;
 
 /// Each unit starts as an example, blurred so that no two are the same.
 pub fn start(weights: &mut Weights, held: &Held, shuffle: &mut Shuffle, k: usize) {
@@ -36,20 +38,30 @@ pub fn start(weights: &mut Weights, held: &Held, shuffle: &mut Shuffle, k: usize
     (0..weights.hidden).for_each(|unit| scale(weights.rows_mut(unit).0, gain));
 }
 
-/// Points each of `units` at what the others rebuild worst among a few examples.
+/// Points each of `units` at what the others rebuild worst among a few of the examples `x`.
 pub fn wake(weights: &mut Weights, kernel: &mut Kernel, units: &[usize], x: &[&[f32x4]]) {
     kernel.evaluate(weights, x, &mut Tally::zeros(weights.hidden), None);
-    let mut errors = Vec::from_iter(kernel.errors(weights));
-    errors.sort_by(|one, other| length(other).total_cmp(&length(one)));
-    let mean_length = (0..weights.hidden).map(|unit| length(weights.encoder(unit)));
-    let gain = mean_length.sum::<f32>() / weights.hidden as f32;
-    let bias = weights.b1().iter().sum::<f32>() / weights.hidden as f32;
-    for (&unit, error) in units.iter().zip(errors) {
+    let cases = Vec::from_iter(kernel.errors(weights).zip(x));
+    let count = weights.hidden as f32;
+    let gains = (0..weights.hidden).map(|unit| length(weights.encoder(unit)));
+    let (gain, bias) = (
+        gains.sum::<f32>() / count,
+        weights.b1().iter().sum::<f32>() / count,
+    );
+    let gain = gain.clamp(LEAST_GAIN, 1.0);
+    for (&unit, cases) in units
+        .iter()
+        .zip(cases.chunks(x.len().div_ceil(units.len())))
+    {
+        let worst = cases
+            .iter()
+            .max_by(|a, b| length(a.0).total_cmp(&length(b.0)));
+        let (error, example) = worst.expect("a chunk has one");
         // A trace of the old direction is left, in case there is no error.
-        let decoder = weights.rows_mut(unit).1;
-        add_scaled(decoder, -1e3 / length(error), error);
+        add_scaled(weights.rows_mut(unit).1, -1e3 / length(error), error);
         tie(weights, unit, gain);
-        weights.b1_mut()[unit] = bias;
+        // It is like the other units, unless they are so dead that it would not be on even here.
+        weights.b1_mut()[unit] = bias.max(-0.5 * dot(weights.encoder(unit), example).abs());
     }
 }
 
