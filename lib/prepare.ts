@@ -1,6 +1,7 @@
 /** From a source to the examples that training sees: afresh, or for a saved run. */
 
-import { checkSettings } from "./settings.ts";
+import { completedRun } from "./saved-run.ts";
+import { checkSettings, completed } from "./settings.ts";
 import type {
   Dataset,
   Examples,
@@ -45,6 +46,7 @@ function watched<T>(
 
 /** `settings`, with as many of the source's ready-made examples as training can hold. */
 export async function settingsFor(source: Source, settings: Settings): Promise<Settings> {
+  settings = completed(settings);
   checkSettings(settings);
   return (await loadEngine()).settingsFor(source, settings);
 }
@@ -55,6 +57,7 @@ export async function prepare(
   settings: Settings,
   options: PrepareOptions = {},
 ): Promise<Dataset> {
+  settings = completed(settings);
   checkSettings(settings);
   if (source.kind === "images") {
     const images = source.images.map((one) => preparePicture(one, settings, options.preparation));
@@ -71,7 +74,9 @@ export async function resume(
   options: ResumeOptions = {},
 ): Promise<Engine.Resumed> {
   const engine = await loadEngine();
-  return watched(options, (listener) => engine.resume(run, source, options, listener));
+  return watched(options, (listener) =>
+    engine.resume(completedRun(run), source, options, listener),
+  );
 }
 
 /** The last prepared form of each picture, so that a new seed only cuts patches again. */
@@ -88,7 +93,7 @@ export async function preparePicture(
   const key = `${settings.channels} ${settings.resolution} ${spectrum}`;
   let last = prepared.get(picture);
   if (last?.key !== key) {
-    last = { key, picture: engine.preparePicture(picture, settings, spectrum) };
+    last = { key, picture: engine.preparePicture(picture, completed(settings), spectrum) };
     prepared.set(picture, last);
   }
   return last.picture;

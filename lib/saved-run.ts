@@ -1,6 +1,6 @@
 /** What a saved run remembers of its data. */
 
-import { trainingSettingsOf } from "./settings.ts";
+import { completed, trainingSettingsOf } from "./settings.ts";
 import type { Dataset, Provenance, SavedRun } from "./types.ts";
 
 export const REORDERED =
@@ -18,6 +18,11 @@ export function savedRun(
   }
   const { tile, preparation, fingerprint, provenance } = data;
   return { model, settings, tile, preparation, history, fingerprint, provenance };
+}
+
+/** A run that a program has put together itself. */
+export function completedRun(run: SavedRun): SavedRun {
+  return run?.settings ? { ...run, settings: completed(run.settings) } : run;
 }
 
 /** Whether any of the files that gave a source is one of the run's own. */

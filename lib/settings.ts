@@ -16,6 +16,12 @@ export function presetSettings(preset: PresetName): Settings {
   return { ...(TABLES.presets.find((one) => one.preset === preset) as Settings) };
 }
 
+/** Programs from before there were three models write out settings with no `sparsity`. */
+export function completed(settings: Settings): Settings {
+  const { sparsity, k, l1 } = presetSettings("natural");
+  return settings?.sparsity === undefined ? { ...{ k, l1 }, ...settings, sparsity } : settings;
+}
+
 /** The experiment whose examples have this many values, if there is one. */
 export function presetOfSize(visible: number): PresetName | undefined {
   return TABLES.presets.find((one) => sizeOf(one) === visible)?.preset;

@@ -2,6 +2,8 @@
 
 import { answersTo, type Checked } from "../check.ts";
 import { formatCountOf, messageOf } from "../format.ts";
+import { completedRun } from "../saved-run.ts";
+import { completed } from "../settings.ts";
 import type { SavedRun, Settings, Shape } from "../types.ts";
 import type { FileContents, Hints, ParsedFile } from "../wasm/files.js";
 import { TABLES } from "../wasm/tables.ts";
@@ -35,7 +37,7 @@ export async function readOrCheck(
   const files = await loadFiles();
   files.checkChoices(choices);
   const given = { choices, patch, visible: [visible ?? []].flat() };
-  const hints = run ? files.hintsWithRun(given, run) : given;
+  const hints = run ? files.hintsWithRun(given, completedRun(run)) : given;
 
   const read: FileContents[] = [];
   const checked: Checked[] = [];
@@ -107,5 +109,5 @@ export function runFromTheta(
   { visible, hidden }: Pick<Shape, "visible" | "hidden">,
   settings: Settings,
 ): SavedRun {
-  return filesNow().runFromTheta(theta, visible, hidden, settings);
+  return filesNow().runFromTheta(theta, visible, hidden, completed(settings));
 }

@@ -1,5 +1,6 @@
 /** Files out: a saved run, its export, the training matrix and pictures. */
 
+import { completedRun } from "../saved-run.ts";
 import type { Examples, SavedRun } from "../types.ts";
 import { loadFiles } from "../wasm.ts";
 import { withFiles } from "./module.ts";
@@ -8,7 +9,10 @@ import type { ModelFormat, Rgba, SaeFolder, SaeZip } from "./types.ts";
 type Bytes = Uint8Array<ArrayBuffer>;
 
 export function writeRun(run: SavedRun, format: ModelFormat): Promise<Bytes> {
-  return withFiles("The model could not be saved", (files) => files.writeRun(run, format) as Bytes);
+  return withFiles(
+    "The model could not be saved",
+    (files) => files.writeRun(completedRun(run), format) as Bytes,
+  );
 }
 
 const NOT_EXPORTED = "The model could not be exported";

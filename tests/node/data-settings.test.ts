@@ -31,7 +31,7 @@ test.each([
   ["beta", "", "a number"],
   ["beta", "NaN", "a number"],
   ["hidden", "0x10", "a whole number"],
-  ["hidden", "2.5", "a whole number from 1 to 1024"],
+  ["hidden", "2.5", "a whole number from 1 to 8192"],
   ["decoder", "tanh", "sigmoid or linear"],
 ] as const)("%s refuses %j, and says what it allows", (name, text, allowed) => {
   expect(() => parseSetting(name, text)).toThrow(`${name} must be ${allowed}`);

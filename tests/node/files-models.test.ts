@@ -42,6 +42,7 @@ const VERSION_1 = {
   model: { visible: 12, hidden: 3, decoder: "linear", theta: numbers(87, (at) => (at - 40) / 7) },
   settings: {
     preset: "colour",
+    ...{ sparsity: "kl", k: 2, l1: 0.5 },
     lambda: 0.003,
     beta: 5,
     rho: 0.035,
@@ -156,7 +157,7 @@ test.each([
 });
 
 test.each([
-  ['m["format_version"] = 3', /format version 3 .* open it in a newer one/],
+  ['m["format_version"] = 4', /format version 4 .* open it in a newer one/],
   ['del m["rho"]', /rho is missing/],
   ['m["rho"] = 7', /rho must be a number from/],
   ['m["decoder"] = "tanh"', /decoder must be sigmoid or linear/],

@@ -155,7 +155,7 @@ test("what is no file is not blamed on a file", async () => {
 });
 
 test("a preset that does not exist is refused", async () => {
-  const refusal = 'preset must be natural, digits or colour, not "mnist"';
+  const refusal = 'preset must be natural, digits, colour, words or planted, not "mnist"';
   expect(() => lib.presetSettings("mnist")).toThrow(refusal);
   await expect(lib.loadPresetSource("mnist")).rejects.toThrow(refusal);
 });
@@ -196,4 +196,20 @@ test("a matrix that could not be read again is not written", async () => {
   const count = 100_001;
   const large = { visible: 1000, count, values: new Float32Array(1000 * count) };
   await expect(lib.writeMatrix(large)).rejects.toThrow("use at most 100,000 examples");
+});
+
+test("settings that were written out before there were three models are those of KL", async () => {
+  const today = { ...lib.presetSettings("natural"), examples: 50, resolution: 64 };
+  const { sparsity, k, l1, ...settings } = today;
+  const source = await lib.loadPresetSource("natural");
+  expect(await lib.settingsFor(source, settings)).toEqual(today);
+  const data = await lib.prepare(source, settings);
+  const training = await lib.Training.create(data, settings);
+  const run = { ...data, model: training.model, settings, history: [] };
+  training.dispose();
+
+  expect(await lib.writeRun(run, "npz")).toEqual(
+    await lib.writeRun({ ...run, settings: today }, "npz"),
+  );
+  expect(await lib.resume(run, source)).toMatchObject({ settings: today, isOwnData: true });
 });

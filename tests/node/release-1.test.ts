@@ -21,7 +21,7 @@ describe.each(Object.entries(MODELS))("%s", (name, { files }) => {
     const args = ["train", ...files, "--from", pinned(name), "--max-evaluations", "0", "--json"];
     const { stdout, stderr } = await startCommand([...args, "--filters", "f.png"], folder).finished;
     expect(stderr).not.toContain("not the examples");
-    expect(JSON.parse(stdout).settings).toEqual(settings);
+    expect(JSON.parse(stdout).settings).toEqual({ ...settings, sparsity: "kl", k: 2, l1: 0.5 });
     expect(JSON.parse(stdout).cost / cost).toBeCloseTo(1, 5);
     const pictures = await Promise.all(
       [join(folder, "f.png"), pinned(`${name}.png`)].map(pixelsOf),
