@@ -1,5 +1,6 @@
 /** From files and flags to the examples, settings and starting point of a run. */
 
+import { withoutClipping } from "../lib/files/description.ts";
 import { readFiles, runFromTheta } from "../lib/files/read.ts";
 import type { BareTheta, FileInput, Reading, ReadOptions } from "../lib/files/types.ts";
 import { describeWhitening, formatCount, formatCountOf } from "../lib/format.ts";
@@ -7,16 +8,7 @@ import { prepare, resume, settingsFor } from "../lib/prepare.ts";
 import { loadPresetSource } from "../lib/presets.ts";
 import { REORDERED } from "../lib/saved-run.ts";
 import { presetFitting, presetOfSize, presetSettings, SETTINGS, sizeOf } from "../lib/settings.ts";
-import type {
-  ExampleSource,
-  PresetName,
-  SavedRun,
-  Scaling,
-  Settings,
-  Shape,
-  Source,
-} from "../lib/types.ts";
-import { TABLES } from "../lib/wasm/tables.ts";
+import type { ExampleSource, PresetName, SavedRun, Settings, Shape, Source } from "../lib/types.ts";
 import { filesNow } from "../lib/wasm.ts";
 import { fileInputs } from "./inputs.ts";
 import { isSameFile } from "./outputs.ts";
@@ -98,14 +90,6 @@ function suggestSettings(
     const own = sparsity === "topk" ? "--k" : "--l1";
     note(`${defaults}, with ${hidden} units: set --hidden and ${own} to suit these.`);
   }
-}
-
-/** Files are read before the model is known, and only a sigmoid needs its examples within a range. */
-function withoutClipping(description: string): string {
-  const { alternatives = [] } = TABLES.decisions.find(({ name }) => name === "scaling") ?? {};
-  const label = (scaling: Scaling) =>
-    `${alternatives.find(({ value }) => value === scaling)?.label}.`;
-  return description.replace(label("normalise"), label("unit"));
 }
 
 function showWhitening(share: number): void {

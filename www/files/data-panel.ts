@@ -1,5 +1,6 @@
 /** What the data was taken for: one line, samples, and a menu for each decision. */
 
+import { withoutClipping } from "../../lib/files/description.ts";
 import type { Decision } from "../../lib/files/types.ts";
 import { formatCount, formatNames } from "../../lib/format.ts";
 import type { PresetName } from "../../lib/types.ts";
@@ -38,8 +39,10 @@ export function mountDataPanel(session: Session, intake: Intake, waiting: Waitin
     const reading = source?.reading;
     const names = source && (reading?.names ?? [source.name]);
     setText(byId("data-files"), formatNames(names ?? [], NAMES_TO_LIST));
+    const mayClip = data.settings.sparsity === "kl" || data.preparation.clip !== null;
+    const description = reading?.description ?? BUNDLED[data.settings.preset];
     const sentences = [
-      reading?.description ?? BUNDLED[data.settings.preset],
+      mayClip ? description : withoutClipping(description),
       overruled(data),
       prepared(data),
     ];
