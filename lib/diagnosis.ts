@@ -90,13 +90,15 @@ function diagnoseDictionary(shown: Shown): Diagnosis | null {
   const dead = units.collapsed.filter(Boolean).length;
   const seen = faultOfDictionary(shown, dead);
   if (!seen) return null;
-  if (!hasHadTime(shown)) return { seen, remedy: null };
+  // Waiting would make the words flicker under a dragged slider.
+  const atOnce = settings.sparsity === "topk" && seen !== "dead" && isDense(shown);
+  if (!atOnce && !hasHadTime(shown)) return { seen, remedy: null };
   const remedy = settings.sparsity === "topk" ? remedyForTopK : remedyForL1;
   return { seen, remedy: remedy(seen, settings, dead) };
 }
 
 function faultOfDictionary(shown: Shown, dead: number): Diagnosis["seen"] | null {
-  const { settings, active } = shown;
+  const { settings, active = FEWEST_ACTIVE } = shown;
   const { sparsity, k, l1, hidden, preset } = settings;
   const usual = presetSettings(preset);
   if (nothingIn(shown)) return "nothing";
@@ -104,9 +106,13 @@ function faultOfDictionary(shown: Shown, dead: number): Diagnosis["seen"] | null
   // With no weight decay, filters are somewhat rough under the best of settings.
   const isLenient = sparsity === "topk" ? k > usual.k : l1 < usual.l1;
   if (isLenient && formlessIn(shown)) return formlessIn(shown);
-  if (active === undefined) return null;
-  if (active > Math.max(FEWEST_DENSE, DENSE_SHARE * hidden)) return "dense";
+  if (isDense(shown)) return "dense";
   return sparsity === "l1" && active < FEWEST_ACTIVE ? "silent" : null;
+}
+
+function isDense({ settings: { sparsity, k, hidden }, active = 0 }: Shown): boolean {
+  const on = sparsity === "topk" ? Math.min(k, hidden) : active;
+  return on > Math.max(FEWEST_DENSE, DENSE_SHARE * hidden);
 }
 
 function formlessIn({ appearance }: Shown): "speckle" | "blobs" | null {

@@ -228,11 +228,12 @@ test("measures follow replay, and give way to a slider", async () => {
   const measuring = deferred();
   trainer.measuring = measuring.promise;
   session.replayAt(null);
-  expect(session.measures).toEqual({ unexplained: 2, estimate: true });
+  expect(session.measures).toEqual({ unexplained: 2, estimate: true, outdated: false });
   const { stops } = trainer;
   session.change({ beta: 9 });
   expect(trainer.stops).toBe(stops + 1);
   await vi.waitUntil(() => iterationOf(session) === 2 * LAST_ITERATION);
+  expect(session.measures.outdated).toBe(true);
   measuring.resolve();
   await reach("converged");
   expect(session.measures).toEqual({ unexplained: 2 * LAST_ITERATION, estimate: false });

@@ -7,7 +7,7 @@ import { button, byId, element, setText } from "../shared/dom.ts";
 import { offer } from "../shared/notices.ts";
 
 interface Measure {
-  name: Exclude<keyof ShownMeasures, "estimate">;
+  name: Exclude<keyof ShownMeasures, "estimate" | "outdated">;
   id: string;
   label: string;
   format(value: number): string;

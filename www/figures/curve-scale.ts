@@ -1,6 +1,6 @@
 /** The range of the cost axis. The fall from 50 to 0.5 must not flatten the part where filters form. */
 
-import { min, ticks } from "d3-array";
+import { extent, ticks } from "d3-array";
 import type { HistoryPoint, Sparsity } from "../../lib/types.ts";
 
 /** A stretch is shown from where it comes within this factor of its lowest cost. A dictionary starts near it. */
@@ -15,9 +15,9 @@ const LOWEST_COST = 1e-9;
 
 export type Range = readonly [low: number, high: number];
 
-/** The cost at which a stretch between two changes of settings began, and its lowest. Estimates may rise again. */
+/** The costs between two changes of settings. Estimates may rise again. */
 interface Stretch {
-  first: number;
+  highest: number;
   lowest: number;
   settled: boolean;
 }
@@ -29,9 +29,9 @@ export function costRange(
   sparsity: Sparsity = "kl",
 ): Range {
   let [low, high] = [shown, 0];
-  for (const { first, lowest } of histories.flatMap(stretchesInView)) {
+  for (const { highest, lowest } of histories.flatMap(stretchesInView)) {
     low = Math.min(low, lowest);
-    high = Math.max(high, Math.min(first, lowest * HEADROOM[sparsity]));
+    high = Math.max(high, Math.min(highest, lowest * HEADROOM[sparsity]));
   }
   low = Math.max(low, LOWEST_COST);
   high = Math.max(high, low * NARROWEST);
@@ -45,8 +45,8 @@ function stretchesInView(history: readonly HistoryPoint[]): Stretch[] {
   for (let start = end; start >= 0; start--) {
     if (start > 0 && history[start].event === "step") continue;
     const settled = end - start >= SETTLED_STEPS;
-    const lowest = min(history.slice(start, end + 1), ({ total }) => total) ?? 0;
-    newestFirst.push({ first: history[start].total, lowest, settled });
+    const [lowest = 0, highest = 0] = extent(history.slice(start, end + 1), ({ total }) => total);
+    newestFirst.push({ highest, lowest, settled });
     end = start - 1;
   }
   const floor = (newestFirst.find(({ settled }) => settled)?.lowest ?? 0) / DEEPEST_DIP;

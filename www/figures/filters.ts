@@ -74,7 +74,10 @@ export function shownBy({ run, checkpoint, history, measures }: Session): Shown 
   if (!run || !checkpoint) return null;
   const converged = run.converged && checkpoint === run.latest;
   const settings = run.settingsAt(checkpoint.point);
-  return { ...checkpoint, ...measures, settings, history, converged };
+  // An estimate may be from long before, when the model had yet to explain anything.
+  const unexplained = measures?.estimate ? undefined : measures?.unexplained;
+  const active = measures?.outdated ? undefined : measures?.active;
+  return { ...checkpoint, settings, history, converged, unexplained, active };
 }
 
 /** The unit that a key picks: null for none, undefined if the key is not ours. */

@@ -1,5 +1,6 @@
 /** Keeps the measures of the shown model up to date, without getting in the way of training. */
 
+import { differ, penaltiesOf } from "../../lib/settings.ts";
 import type { Checkpoint, Model } from "../../lib/types.ts";
 import type { ShownMeasures } from "./messages.ts";
 import type { Trainer } from "./training-loop.ts";
@@ -18,9 +19,11 @@ export interface Subject {
 
 export class MeasuresLoop {
   #subject: Subject | null = null;
-  #latest: { model: Model; measures: ShownMeasures } | null = null;
+  #latest: { of: Checkpoint; measures: ShownMeasures } | null = null;
   #job: { model: Model; exact: boolean } | null = null;
   #restsUntil = performance.now() + SHORTEST_REST;
+  /** When a slider last moved. Once it is still, a long rest is cut short. */
+  #movedAt = Number.POSITIVE_INFINITY;
 
   constructor(
     private readonly trainer: Trainer,
@@ -29,9 +32,10 @@ export class MeasuresLoop {
 
   /** Those of an earlier model count as an estimate. */
   get measures(): ShownMeasures | null {
-    if (!this.#latest) return null;
-    const { model, measures } = this.#latest;
-    return model === this.#subject?.checkpoint.model ? measures : { ...measures, estimate: true };
+    if (!this.#latest || !this.#subject) return null;
+    const [{ of, measures }, { checkpoint }] = [this.#latest, this.#subject];
+    if (of.model === checkpoint.model) return measures;
+    return { ...measures, estimate: true, outdated: hasMoved(of, checkpoint) };
   }
 
   /** The measures of another run say nothing of this one. */
@@ -42,6 +46,8 @@ export class MeasuresLoop {
   }
 
   follow(subject: Subject): void {
+    const before = this.#subject?.checkpoint;
+    if (before && hasMoved(before, subject.checkpoint)) this.#movedAt = performance.now();
     this.#subject = subject;
     const [job, { checkpoint, activity }] = [this.#job, subject];
     const isStillWanted =
@@ -63,19 +69,24 @@ export class MeasuresLoop {
     const [exact, began] = [activity === "resting", performance.now()];
     const isDue = exact
       ? this.measures?.estimate !== false
-      : activity === "training" && began >= this.#restsUntil;
+      : activity === "training" &&
+        began >= Math.min(this.#restsUntil, this.#movedAt + SHORTEST_REST);
     if (!isDue) return;
     const job = { model, exact };
-    this.#job = job;
+    [this.#job, this.#movedAt] = [job, Number.POSITIVE_INFINITY];
     try {
       const measures = await this.trainer.call.measures({ model, units }, exact);
       const now = performance.now();
       this.#restsUntil = now + Math.max(SHORTEST_REST, exact ? 0 : REST_PER_WORK * (now - began));
       if (this.#job !== job || !measures) return;
-      [this.#job, this.#latest] = [null, { model, measures }];
+      [this.#job, this.#latest] = [null, { of: checkpoint, measures }];
       this.listener.measured();
     } catch (error) {
       if (this.#job === job) this.listener.failed(error);
     }
   }
+}
+
+function hasMoved(before: Checkpoint, after: Checkpoint): boolean {
+  return differ(penaltiesOf(before.point), penaltiesOf(after.point), "training");
 }

@@ -73,6 +73,8 @@ export interface ShownMeasures extends Omit<Measures, "units"> {
   /** The unexplained share on examples that were not trained on, or null with none. Found at rest only. */
   heldOut?: number | null;
   estimate: boolean;
+  /** Whether a slider has moved since they were taken. */
+  outdated?: boolean;
 }
 
 export interface Batch {
