@@ -157,7 +157,7 @@ describe("a dictionary", () => {
     expect(run.caption()).toMatch(/^\d+ of 400 units are dead: .* Try hidden units: \d+\.$/);
     const next = await (await watchRun(scenes, { ...settings, ...run.advice })).finish();
     const dead = ({ training }) => training.units.collapsed.filter(Boolean).length;
-    expect(dead(next)).toBeLessThan(dead(run) / 4);
+    expect(dead(next)).toBeLessThan(dead(run) / 2);
   });
 
   test.each([

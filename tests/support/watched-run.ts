@@ -17,7 +17,9 @@ export async function watchRun(source, settings, from?) {
   const training = await Training.create(data, settings, { workers: 1, theta, history });
   let measured = {};
   const shown = () => ({
+    ...data,
     ...measured,
+    kind: source.kind,
     units: training.units,
     appearance: judge(run.weights, training.units),
     point: training.point,
@@ -40,10 +42,7 @@ export async function watchRun(source, settings, from?) {
     },
     /** With plain spaces. */
     caption(unit?: number) {
-      const text =
-        unit === undefined
-          ? describeFilters(shown(), { ...data, kind: source.kind })
-          : describeUnit(shown(), unit);
+      const text = unit === undefined ? describeFilters(shown()) : describeUnit(shown(), unit);
       return text.replaceAll("\u00a0", " ");
     },
     /** The settings that the caption's words advise. */

@@ -12,14 +12,17 @@ import { applicable, changesBetween, choiceLabel, listSettings } from "../../lib
 import type { HistoryPoint } from "../../lib/types.ts";
 import type { TrainingData } from "../run/messages.ts";
 
-export function describeFilters(shown: Shown, { tile, count, kind }: TrainingData): string {
+export type ShownFilters = Shown & Pick<TrainingData, "tile" | "count" | "kind">;
+
+export function describeFilters(shown: ShownFilters): string {
+  const { tile, count, kind } = shown;
   const diagnosis = diagnose(shown);
   if (diagnosis) return describeFault(diagnosis, shown);
   const examples = `${formatCount(count)} ${kind === "images" ? "patches" : "examples"}`;
   return `Each tile is the ${tile.width}×${tile.height} pattern that excites one unit most. Units learn from ${examples}, with no labels. Pick one to look closer.`;
 }
 
-export function describeUnit(shown: Shown, unit: number): string {
+export function describeUnit(shown: ShownFilters, unit: number): string {
   const { units, point, settings } = shown;
   const [name, mean] = [`Unit ${unit + 1}`, formatNumber(units.rhoHat[unit])];
   const diagnosis = diagnose(shown);
@@ -31,8 +34,8 @@ export function describeUnit(shown: Shown, unit: number): string {
   return `${name}: ${units.collapsed[unit] ? "collapsed" : `ρ̂ = ${mean}`}.${fault}`;
 }
 
-export function describeFault({ seen, remedy }: Diagnosis, shown: Shown): string {
-  const { units, settings, history, point, appearance } = shown;
+export function describeFault({ seen, remedy }: Diagnosis, shown: ShownFilters): string {
+  const { units, settings, history, point, kind } = shown;
   const flat = formatCount(units.collapsed.filter(Boolean).length);
   const some = `${flat} of ${formatCountOf(units.collapsed.length, "unit")}`;
   const sight = {
@@ -40,7 +43,7 @@ export function describeFault({ seen, remedy }: Diagnosis, shown: Shown): string
     blobs: "The filters are blobs",
     collapse: `${some} collapsed`,
     dead: `${some} are dead`,
-    dense: appearance === "edges" ? "The edges dissolve" : "Many units are on at once",
+    dense: kind === "images" ? "The edges dissolve" : "Many units are on at once",
     silent: "Most examples have no unit on",
     nothing: "The model explains nothing",
   }[seen];

@@ -1,12 +1,11 @@
 /** The filters, and picking one of them by pointer or keyboard. */
 
-import type { Shown } from "../../lib/diagnosis.ts";
 import { formatCountOf } from "../../lib/format.ts";
 import type { Session } from "../run/session.ts";
 import { redrawOnChange, token } from "../shared/canvas.ts";
 import { byId, setText } from "../shared/dom.ts";
 import { fitsMosaic } from "../shared/subject.ts";
-import { describeFilters, describeUnit } from "./captions.ts";
+import { describeFilters, describeUnit, type ShownFilters } from "./captions.ts";
 import { type Box, type PaintedMosaic, paintMosaic } from "./mosaic.ts";
 
 export function mountFilters(session: Session): void {
@@ -31,7 +30,7 @@ export function mountFilters(session: Session): void {
     const label = `The filters of ${formatCountOf(hidden, "hidden unit")}. Arrow keys pick one.`;
     if (canvas.getAttribute("aria-label") !== label) canvas.setAttribute("aria-label", label);
     const unit = hovered ?? selectedUnit;
-    const caption = unit === null ? describeFilters(shown, data) : describeUnit(shown, unit);
+    const caption = unit === null ? describeFilters(shown) : describeUnit(shown, unit);
     setText(byId("filters-caption"), caption);
   }
 
@@ -70,14 +69,14 @@ export function mountFilters(session: Session): void {
   redrawOnChange(canvas, paint);
 }
 
-export function shownBy({ run, checkpoint, history, measures }: Session): Shown | null {
+export function shownBy({ run, checkpoint, history, measures }: Session): ShownFilters | null {
   if (!run || !checkpoint) return null;
   const converged = run.converged && checkpoint === run.latest;
   const settings = run.settingsAt(checkpoint.point);
   // An estimate may be from long before, when the model had yet to explain anything.
   const unexplained = measures?.estimate ? undefined : measures?.unexplained;
   const active = measures?.outdated ? undefined : measures?.active;
-  return { ...checkpoint, settings, history, converged, unexplained, active };
+  return { ...run.setup.data, ...checkpoint, settings, history, converged, unexplained, active };
 }
 
 /** The unit that a key picks: null for none, undefined if the key is not ours. */
