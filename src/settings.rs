@@ -132,6 +132,8 @@ impl Settings {
             PresetName::Words => Self {
                 preset,
                 sparsity: Sparsity::Topk,
+                lambda: 2e-5,
+                rho: 0.005,
                 k: 4,
                 l1: 0.3,
                 hidden: 400,
@@ -141,6 +143,8 @@ impl Settings {
             },
             PresetName::Planted => Self {
                 preset,
+                lambda: 4e-5,
+                rho: 0.02,
                 l1: 0.2,
                 hidden: 192,
                 examples: 20_000,

@@ -77,7 +77,7 @@ impl Autoencoder for Dictionary {
         std::mem::take(&mut self.reconstructions)
     }
 
-    fn on_above(&self) -> f32 {
+    fn on_share(&self) -> f32 {
         0.0
     }
 

@@ -9,8 +9,8 @@ use crate::model::gradient_check::{self, GradientCheck};
 use crate::model::product::times;
 use crate::model::{Cost, Model, Penalties, cost};
 
-/// Nearer to 1 than to 0.
-const ON: f32 = 0.5;
+/// A sigmoid is never 0. A fixed level would call a dense code of small activations empty.
+const ON_SHARE: f32 = 0.1;
 
 pub struct Kl {
     model: Model,
@@ -40,8 +40,8 @@ impl Autoencoder for Kl {
         (self.shard.as_mut().expect("examples were encoded")).reconstructions()
     }
 
-    fn on_above(&self) -> f32 {
-        ON
+    fn on_share(&self) -> f32 {
+        ON_SHARE
     }
 
     fn dead(&self, activity: &Activity) -> Vec<bool> {

@@ -32,8 +32,8 @@ pub(crate) trait Autoencoder {
     /// a3, of what was last encoded.
     fn decode(&mut self) -> Vec<f32>;
 
-    /// A unit counts as on above this activation.
-    fn on_above(&self) -> f32;
+    /// A unit counts as on above this share of its own peak.
+    fn on_share(&self) -> f32;
 
     fn dead(&self, activity: &Activity) -> Vec<bool>;
 

@@ -10,7 +10,7 @@ pub use self::directions::{Found, Match, Neighbour};
 use crate::data::{Examples, Moments};
 use crate::error::Result;
 use crate::floats::doubles;
-use crate::inference::Autoencoder;
+use crate::inference::{Autoencoder, squared_distance};
 use crate::kernel::Activity;
 use crate::model::Model;
 
@@ -21,9 +21,10 @@ const STEP: usize = 400;
 pub struct Measures {
     /// Σ‖a3 − x‖² / Σ‖x − mean‖², or 1 if the examples are all the same.
     pub unexplained: f64,
-    /// The mean number of units that are on for an example: above 0, or for a sigmoid above ½.
+    /// The mean number of units that are on for an example: above 0, or for a sigmoid above a
+    /// tenth of its own peak.
     pub active: f64,
-    /// The units that are on for no example or, for a sigmoid, have collapsed.
+    /// The units that are on for no example. A sigmoid that has collapsed counts as never on.
     pub dead: usize,
     /// The units whose column of W2 has a cosine above 0.95 with that of an earlier one.
     pub twins: usize,
@@ -69,6 +70,8 @@ impl Model {
 pub struct Meter {
     autoencoder: Box<dyn Autoencoder>,
     twins: Twins,
+    /// The activation above which each unit is on. A sigmoid's takes a pass of its own.
+    levels: Option<Vec<f32>>,
     moments: Moments,
     squared_error: f64,
     activity: Activity,
@@ -80,10 +83,12 @@ pub struct Meter {
 impl Meter {
     pub fn new(model: Model, examples: &Examples, strongest: usize) -> Result<Self> {
         model.shape().check_examples(examples)?;
-        let hidden = model.hidden;
+        let (hidden, twins) = (model.hidden, Twins::new(&model)?);
+        let autoencoder = model.autoencoder()?;
         Ok(Self {
-            twins: Twins::new(&model)?,
-            autoencoder: model.autoencoder()?,
+            levels: (autoencoder.on_share() == 0.0).then(|| vec![0.0; hidden]),
+            autoencoder,
+            twins,
             moments: Moments::default(),
             squared_error: 0.0,
             activity: Activity::zeros(hidden, 0),
@@ -100,10 +105,25 @@ impl Meter {
             self.add(&examples.get(seen..seen + STEP), examples.visible);
             return None;
         }
+        if self.levels.is_none() {
+            let (share, dead) = (
+                self.autoencoder.on_share(),
+                self.autoencoder.dead(&self.activity),
+            );
+            let level = |(&peak, dead)| {
+                if dead {
+                    f32::INFINITY
+                } else {
+                    share * peak as f32
+                }
+            };
+            self.levels = Some(self.activity.peaks.iter().zip(dead).map(level).collect());
+            self.activity = Activity::zeros(self.times_on.len(), 0);
+            return None;
+        }
         let twins = self.twins.advance()?;
-        let dead = self.autoencoder.dead(&self.activity);
+        let dead = Vec::from_iter(self.times_on.iter().map(|&times| times == 0));
         let share = |&times: &u32| f64::from(times) / seen as f64;
-        let shares = Vec::from_iter(self.times_on.iter().map(share));
         let spread = self.moments.variance() * seen as f64;
         let count = |flags: &[bool]| flags.iter().filter(|&&flag| flag).count();
         Some(Measures {
@@ -116,7 +136,7 @@ impl Meter {
             dead: count(&dead),
             twins: count(&twins),
             units: UnitMeasures {
-                shares,
+                shares: self.times_on.iter().map(share).collect(),
                 peaks: self.activity.peaks.clone(),
                 dead,
                 twins,
@@ -126,9 +146,11 @@ impl Meter {
     }
 
     fn add(&mut self, x: &[f32], visible: usize) {
-        let (activations, on) = (self.autoencoder.encode(x), self.autoencoder.on_above());
-        self.squared_error += crate::inference::squared_distance(x, &self.autoencoder.decode());
-        self.moments.add(x, visible);
+        let activations = self.autoencoder.encode(x);
+        if self.levels.is_some() {
+            self.squared_error += squared_distance(x, &self.autoencoder.decode());
+            self.moments.add(x, visible);
+        }
         for code in activations.chunks_exact(self.times_on.len()) {
             // Most of a dictionary's activations are 0, and are passed over eight at a time.
             let is_any = |eight: &[f32]| eight.iter().fold(0, |bits, a| bits | a.to_bits()) != 0;
@@ -138,20 +160,21 @@ impl Meter {
                 .filter(|(_, eight)| is_any(eight))
             {
                 for (unit, &activation) in (8 * at..).zip(eight) {
-                    self.note(unit, activation, on);
+                    self.note(unit, activation);
                 }
             }
             self.activity.examples += 1;
         }
     }
 
-    fn note(&mut self, unit: usize, activation: f32, on: f32) {
-        self.times_on[unit] += u32::from(activation > on);
+    fn note(&mut self, unit: usize, activation: f32) {
         self.activity.totals[unit] += f64::from(activation);
         let peak = &mut self.activity.peaks[unit];
         if f64::from(activation) > *peak {
             *peak = activation.into();
         }
+        let Some(levels) = &self.levels else { return };
+        self.times_on[unit] += u32::from(activation > levels[unit]);
         let (list, example) = (&mut self.strongest[unit], self.activity.examples);
         let weakest = list.get(self.most_strong.wrapping_sub(1));
         if self.most_strong > 0 && activation > weakest.map_or(0.0, |last| last.activation) {

@@ -58,7 +58,7 @@ x = x if len(x) == len(b2) else x.T
 sigmoid = lambda z: 1 / (1 + np.exp(-z))
 if kind == "kl":
     a = sigmoid(W1 @ x + b1)
-    rebuilt, on = sigmoid(W2 @ a + b2), a > 0.5
+    rebuilt, on = sigmoid(W2 @ a + b2), a > a.max(1, keepdims=True) / 10
 else:
     a = (W1 @ (x - b2) + b1).clip(0)
     if kind == "topk": a *= a >= np.sort(a, 0)[-3]

@@ -90,7 +90,7 @@ test("a KL model has the measures too", async () => {
 f = lambda z: 1 / (1 + np.exp(-z))
 a2 = f(m["W1"] @ x + m["b1"][:, None])
 error = f(m["W2"] @ a2 + m["b2"][:, None]) - x
-print(np.mean(error**2) / x.var(axis=1).mean(), (a2 > 0.5).sum(axis=0).mean())`);
+print(np.mean(error**2) / x.var(axis=1).mean(), (a2 > a2.max(axis=1, keepdims=True) / 10).sum(axis=0).mean())`);
   const [unexplained, active] = printed.split(" ").map(Number);
   expect(result.unexplained).toBeCloseTo(unexplained, 4);
   expect(result.active).toBeCloseTo(active, 2);

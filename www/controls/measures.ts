@@ -29,7 +29,7 @@ const MEASURES: Measure[] = [
     label: "active",
     format: (value) => value.toFixed(value < 10 ? 2 : 1),
     meaning:
-      "Active is how many units are on for an example, on average: the fewer, the sparser. A unit is on above 0, or in the KL model, whose sigmoids never reach 0, above ½.",
+      "Active is how many units are on for an example, on average: the fewer, the sparser. A unit is on above 0, or in the KL model, whose sigmoids never reach 0, above a tenth of its own peak.",
   },
   {
     name: "dead",
