@@ -9,6 +9,7 @@ import type { Run } from "../run/run.ts";
 import type { Session } from "../run/session.ts";
 import { button, byId, download, element } from "../shared/dom.ts";
 import { notify, offer, warn } from "../shared/notices.ts";
+import { subjectOf } from "../shared/subject.ts";
 import { withFilesWorker } from "./with-worker.ts";
 
 interface Export {
@@ -48,6 +49,7 @@ const EXPORTS: Export[] = [
     id: "save-filters",
     label: "Filters (.png)",
     file: "filters.png",
+    suits: ({ setup }) => subjectOf(setup.data) === "tiles",
     write: (run, shown) => withFilesWorker((worker) => worker.filters(shown, run.setup.data)),
   },
   {

@@ -48,7 +48,11 @@ class SettingsMap {
     panel
       .part("start")
       .addEventListener("click", () => (this.running ? this.cancel() : this.train()));
-    panel.part("show-filters").addEventListener("click", () => goTo(byId("filters")));
+    panel
+      .part("show-filters")
+      .addEventListener("click", () =>
+        goTo(byId(byId("filters").hidden ? "filters-title" : "filters")),
+      );
     panel.onToggle((open) => open || this.cancel());
     panel.session.on("data", () => {
       // Loading a cell with other hidden units replaces the data object, but not its examples.
