@@ -32,8 +32,8 @@ export function otherModelNote(session: Session, only: Sparsity, body: HTMLEleme
 
   function show(): void {
     const { preset, sparsity } = session.settings;
-    note.hidden = isModel(session, only);
-    body.hidden = !note.hidden;
+    note.toggleAttribute("hidden", isModel(session, only));
+    body.toggleAttribute("hidden", !note.hidden);
     if (sparsity === only) return;
     const present = choiceLabel("sparsity", sparsity);
     setText(text, `This view is about the ${name} model, and the page is training ${present}.`);
