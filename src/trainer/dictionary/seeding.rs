@@ -34,7 +34,7 @@ pub fn start(weights: &mut Weights, held: &Held, shuffle: &mut Shuffle, k: usize
         .sum();
     let (overshoot, own) = (f64::from(overshoot), tally.squared_length);
     let rebuilt = tally.squared_error + 2.0 * overshoot + own;
-    let gain = ((overshoot + own) / rebuilt).max(1e-4).min(1.0) as f32;
+    let gain = ((overshoot + own) / rebuilt.max(1e-12)).clamp(1e-4, 1.0) as f32;
     (0..weights.hidden).for_each(|unit| scale(weights.rows_mut(unit).0, gain));
 }
 
