@@ -63,30 +63,31 @@ export async function runTraining(plan: Plan, limits: Limits): Promise<Outcome> 
     const first = await training.step();
     if (!first) throw new Error("The cost of this model could not be computed.");
     appendPoint(history, first);
-    // A large θ takes time to copy, and one with an estimated cost is measured afresh at the end.
-    const keep = (point: HistoryPoint) => (point.estimate ? null : training.checkpointAt(point));
-    let exact = keep(first);
+    // A large θ takes time to copy, so only one with an exact cost is kept.
+    let exact = first.estimate ? null : training.checkpointAt(first);
 
     while (!training.stopReason && !signal.aborted) {
       show();
       const point = await training.advance(signal);
-      if (point) {
-        history.push(point);
-        exact = keep(point);
-      }
+      if (point) history.push(point);
+      if (point && !point.estimate) exact = training.checkpointAt(point);
       if (converge && training.stopReason === "settled") training.goOn();
       // Signals are only delivered between turns of the event loop.
       await setImmediate();
     }
-    if (!exact) {
+    if (!exact || training.point?.estimate) {
       const estimated = training.checkpointAt(training.point ?? first);
-      exact = (await training.measure(estimated)) ?? estimated;
-      history.splice(-1, 1, exact.point);
+      const last = (await training.measure(estimated)) ?? estimated;
+      history.splice(-1, 1, last.point);
+      // Batches stir a trained model up before they improve it, and must not leave it so.
+      if (!exact || last.point.total < exact.point.total) exact = last;
+      const { evaluations } = exact.point;
+      history.length = history.findLastIndex((point) => point.evaluations <= evaluations) + 1;
     }
     return {
       ...exact,
       history,
-      iterations: training.iteration - iteration,
+      iterations: exact.point.iteration - iteration,
       evaluations: Math.min(Math.ceil(used()), maxEvaluations ?? Number.POSITIVE_INFINITY),
       stop: training.stopReason ?? "interrupted",
       build: training.build,

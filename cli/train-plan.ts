@@ -1,6 +1,7 @@
 /** From files and flags to the examples, settings and starting point of a run. */
 
 import { withoutClipping } from "../lib/files/description.ts";
+import { filesNow } from "../lib/files/load.ts";
 import { readFiles, runFromTheta } from "../lib/files/read.ts";
 import type { BareTheta, FileInput, Reading, ReadOptions } from "../lib/files/types.ts";
 import { describeWhitening, formatCount, formatCountOf } from "../lib/format.ts";
@@ -9,7 +10,6 @@ import { loadPresetSource } from "../lib/presets.ts";
 import { REORDERED } from "../lib/saved-run.ts";
 import { presetFitting, presetOfSize, presetSettings, SETTINGS, sizeOf } from "../lib/settings.ts";
 import type { ExampleSource, PresetName, SavedRun, Settings, Shape, Source } from "../lib/types.ts";
-import { filesNow } from "../lib/wasm.ts";
 import { fileInputs } from "./inputs.ts";
 import { isSameFile } from "./outputs.ts";
 import { note, progress } from "./terminal.ts";

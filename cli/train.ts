@@ -2,7 +2,7 @@
 
 import { Command } from "commander";
 import { checkMatrix, writeMatrix, writePng, writeRun } from "../lib/files/write.ts";
-import { filtersPicture } from "../lib/filters.ts";
+import { filtersPicture } from "../lib/filter-weights.ts";
 import { savedRun } from "../lib/saved-run.ts";
 import { fileInputs } from "./inputs.ts";
 import { dropCopies } from "./memory.ts";

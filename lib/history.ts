@@ -8,10 +8,12 @@ export function appendPoint(history: HistoryPoint[], point: HistoryPoint): void 
   if (point.event !== "start" || history.length === 0) history.push(point);
 }
 
-/** A curve with estimates has a further column, which marks them. */
+/** Further columns mark the estimates, and give a dictionary's slider, if the curve has any. */
 export function historyCsv(history: readonly HistoryPoint[]): string {
-  const columns = [...TABLES.historyColumns];
-  if (history.some(({ estimate }) => estimate)) columns.push("estimate");
+  const further = (["estimate", "k", "l1"] as const).filter((name) =>
+    history.some((point) => (point[name] ?? false) !== false),
+  );
+  const columns = [...TABLES.historyColumns, ...further];
   const rows = history.map((point) => columns.map((column) => point[column] ?? false));
   return [columns, ...rows].map((row) => `${row.join(",")}\n`).join("");
 }

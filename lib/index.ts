@@ -2,9 +2,11 @@
 
 export type { CheckReport } from "./check.ts";
 export { checkWorkspace, testProblem } from "./check.ts";
+export { ready } from "./files/load.ts";
 export { readFiles, runFromTheta } from "./files/read.ts";
 export type * from "./files/types.ts";
 export { writeMatrix, writePng, writeRun, writeSae, writeSaeZip } from "./files/write.ts";
+export { filterWeights } from "./filter-weights.ts";
 export { historyCsv } from "./history.ts";
 export type { Found, MeasureOptions, Measures } from "./measures.ts";
 export { findDirections, heldOutUnexplained, measures, nearestWithout } from "./measures.ts";
@@ -13,7 +15,6 @@ export {
   costAndGradient,
   encode,
   fastCostAndGradient,
-  filterWeights,
   initialTheta,
   randomSeed,
   reconstruct,
@@ -35,4 +36,3 @@ export type {
   Trace,
 } from "./wasm/engine.js";
 export type { Build } from "./wasm.ts";
-export { ready } from "./wasm.ts";

@@ -16,7 +16,7 @@ export interface MeasureOptions {
 }
 
 /** More would hardly change the share. */
-const MOST_HELD_OUT = 10_000;
+export const MOST_HELD_OUT = 10_000;
 
 /** It works in slices, so that the thread hears its messages. */
 export async function measures(
@@ -51,14 +51,18 @@ export async function heldOutUnexplained(
   return examples && (await measures(model, examples, { signal })).unexplained;
 }
 
+/** The share is of the examples' own spread, which takes two. */
+export function hasHeldOut(source: Source, { examples }: Settings): boolean {
+  return source.kind === "images" || source.count >= examples + 2;
+}
+
 /** Those examples, for a caller that measures many models. */
 export async function heldOutExamples(
   source: Source,
   settings: Settings,
   { preparation, verbatim }: Pick<Dataset, "preparation" | "verbatim">,
 ): Promise<Examples | null> {
-  // The share is of the examples' own spread, which takes two.
-  if (source.kind === "examples" && source.count < settings.examples + 2) return null;
+  if (!hasHeldOut(source, settings)) return null;
   return prepare(source, settings, { preparation, verbatim, heldOut: true, limit: MOST_HELD_OUT });
 }
 

@@ -1,7 +1,7 @@
 /** The autoencoder as a function: its cost, its gradient and its activations. */
 
-import type { Examples, Model, Penalties, Preparation, Shape } from "./types.ts";
-import { engineIfLoaded, filesNow, loadEngine } from "./wasm.ts";
+import type { Examples, Model, Penalties, Shape } from "./types.ts";
+import { loadEngine } from "./wasm.ts";
 
 type Problem = [model: Model, examples: Examples, penalties: Penalties];
 
@@ -43,11 +43,6 @@ export async function encode(model: Model, examples: Examples): Promise<Float32A
 /** a3: the reconstructions, one after another. */
 export async function reconstruct(model: Model, examples: Examples): Promise<Float32Array> {
   return (await loadEngine()).reconstruct(model, examples).values;
-}
-
-/** What each unit computes on unwhitened pixels: h rows of v, W1·ZCA where there is a ZCA. */
-export function filterWeights(model: Model, preparation: Preparation): Float32Array {
-  return (engineIfLoaded() ?? filesNow()).filterWeights(model, preparation);
 }
 
 /** A view of `count` examples from number `first` on, or of as many as there are. */

@@ -111,7 +111,10 @@ export class Training {
 
   /** The model and its units at `point`, which must be the latest. */
   checkpointAt(point: HistoryPoint): Checkpoint {
-    return { model: this.model, units: this.units, point };
+    // After an interruption a dictionary may be some steps further on, where the cost is not known.
+    const hasMoved = this.#settings.sparsity !== "kl" && this.evaluations !== point.evaluations;
+    const at = hasMoved ? { ...point, estimate: true } : point;
+    return { model: this.model, units: this.units, point: at };
   }
 
   /** The latest point of the cost curve. */

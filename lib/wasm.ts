@@ -1,9 +1,8 @@
-/** Loads the WebAssembly modules, once per thread. */
+/** Loads the WebAssembly engine, once per thread. */
 
 import { relaxedSimd, simd } from "wasm-feature-detect";
 import { readGzippedAsset } from "./asset.ts";
 import * as engineGlue from "./wasm/engine.js";
-import * as filesGlue from "./wasm/files.js";
 
 /** `relaxed` adds fused multiply-add. Safari rejects a whole module that holds one. */
 export type Build = "simd128" | "relaxed";
@@ -14,19 +13,13 @@ export type Engine = typeof engineGlue & {
   module: WebAssembly.Module;
 };
 
-export type Files = typeof filesGlue;
-
 const ENGINE_URLS: Record<Build, URL> = {
   simd128: new URL("./wasm/engine-simd128.bin", import.meta.url),
   relaxed: new URL("./wasm/engine-relaxed.bin", import.meta.url),
 };
 
-const FILES_URL = new URL("./wasm/files.bin", import.meta.url);
-
 const engineSlot = cacheUnlessFailed<Engine>();
-const filesSlot = cacheUnlessFailed<Files>();
 let startedEngine: Engine | undefined;
-let hasFiles = false;
 
 /** The thread's engine. The first call decides the build, since both share one JavaScript glue. */
 export async function loadEngine(build?: Build): Promise<Engine> {
@@ -56,43 +49,13 @@ export function engineIfLoaded(): Engine | undefined {
   return startedEngine;
 }
 
-/** The module that reads and writes files and checks implementations. */
-export function loadFiles(): Promise<Files> {
-  return filesSlot(async () => {
-    await requireSimd();
-    const module = await compile(FILES_URL, "the part that reads and writes files");
-    await filesGlue.default({ module_or_path: module });
-    // The glue never lets go of its first instance, so the memory that grows must be another's.
-    filesGlue.__wbg_reset_state();
-    hasFiles = true;
-    return filesGlue;
-  });
-}
-
-/** For the functions that return no promise. Node loads the module there and then. */
-export function filesNow(): Files {
-  if (hasFiles) return filesGlue;
-  if (FILES_URL.protocol !== "file:") {
-    throw new Error("This thread has not loaded the WebAssembly yet: await ready() first.");
-  }
-  const gzipped = process.getBuiltinModule("node:fs").readFileSync(FILES_URL);
-  filesGlue.initSync({ module: process.getBuiltinModule("node:zlib").gunzipSync(gzipped) });
-  hasFiles = true;
-  return filesGlue;
-}
-
-/** Lets a browser's thread call `filterWeights` or `runFromTheta` before anything else. */
-export async function ready(): Promise<void> {
-  await loadFiles();
-}
-
 async function startEngine(module: WebAssembly.Module, build: Build): Promise<Engine> {
   const { memory } = await engineGlue.default({ module_or_path: module });
   startedEngine = { ...engineGlue, build, memory, module };
   return startedEngine;
 }
 
-async function requireSimd(): Promise<void> {
+export async function requireSimd(): Promise<void> {
   if (typeof WebAssembly !== "object" || !(await simd())) {
     throw new Error(
       "This browser lacks WebAssembly SIMD: use Chrome 111, Firefox 121, Safari 16.4 or later.",
@@ -104,7 +67,7 @@ export async function compile(url: URL, name: string): Promise<WebAssembly.Modul
   return WebAssembly.compile(await readGzippedAsset(url, name));
 }
 
-function cacheUnlessFailed<T>(): (load: () => Promise<T>) => Promise<T> {
+export function cacheUnlessFailed<T>(): (load: () => Promise<T>) => Promise<T> {
   let cached: Promise<T> | undefined;
   return (load) => {
     cached ??= load().catch((error) => {

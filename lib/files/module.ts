@@ -3,8 +3,8 @@
 import { messageOf } from "../format.ts";
 import type { ParsedFile } from "../wasm/files.js";
 import { TABLES } from "../wasm/tables.ts";
-import { type Files, loadFiles } from "../wasm.ts";
 import { asBytes, checkInput } from "./input.ts";
+import { type Files, loadFiles } from "./load.ts";
 import type { FileInput } from "./types.ts";
 
 /** A WebAssembly memory never shrinks, so one that has grown past this is replaced. */

@@ -7,8 +7,8 @@ import { completed } from "../settings.ts";
 import type { SavedRun, Settings, Shape } from "../types.ts";
 import type { FileContents, Hints, ParsedFile } from "../wasm/files.js";
 import { TABLES } from "../wasm/tables.ts";
-import { type Files, filesNow, loadFiles } from "../wasm.ts";
 import { checkInputs } from "./input.ts";
+import { type Files, filesNow, loadFiles } from "./load.ts";
 import { aboutFile, openFile, withFiles } from "./module.ts";
 import type { BareTheta, FileInput, Reading, ReadOptions } from "./types.ts";
 

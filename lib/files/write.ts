@@ -2,7 +2,7 @@
 
 import { completedRun } from "../saved-run.ts";
 import type { Examples, SavedRun } from "../types.ts";
-import { loadFiles } from "../wasm.ts";
+import { loadFiles } from "./load.ts";
 import { withFiles } from "./module.ts";
 import type { ModelFormat, Rgba, SaeFolder, SaeZip } from "./types.ts";
 

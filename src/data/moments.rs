@@ -19,12 +19,17 @@ impl Moments {
         moments
     }
 
-    /// Refuses examples that are all the same.
+    /// Refuses examples that are all the same, or whose squares single precision cannot hold.
     pub fn of(examples: &Examples) -> Result<Self> {
         let moments = Self::of_any(examples);
         ensure!(
             moments.variance() > 0.0,
             "Top-k and L1 explain how examples differ, so they need at least two that do."
+        );
+        ensure!(
+            (1e-30..1e30).contains(&moments.variance()),
+            "The examples lie about {:.0e} from their mean, which is beyond single precision: scale them first.",
+            moments.variance().sqrt()
         );
         Ok(moments)
     }

@@ -97,9 +97,11 @@ pub fn prepare_with(
             .check_memory(examples.count)?;
     }
 
-    let verbatim = saved
-        .as_ref()
-        .is_some_and(|saved| options.verbatim == Some(true) || saved.has_decorrelated(source));
+    // A dictionary's raw examples may well be centred, so there a mean of 0 is no sign.
+    let is_whitened =
+        |saved: &Preparation| settings.sparsity.is_kl() && saved.has_decorrelated(source);
+    let verbatim =
+        (saved.as_ref()).is_some_and(|saved| options.verbatim == Some(true) || is_whitened(saved));
     let preparation = match saved {
         Some(saved) if verbatim => saved,
         Some(saved) => saved.apply_in_place(&mut examples).map(|()| saved)?,

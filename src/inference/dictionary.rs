@@ -77,16 +77,8 @@ impl Autoencoder for Dictionary {
         std::mem::take(&mut self.reconstructions)
     }
 
-    fn on_share(&self) -> f32 {
-        0.0
-    }
-
-    fn dead(&self, activity: &Activity) -> Vec<bool> {
-        activity.peaks.iter().map(|&peak| peak == 0.0).collect()
-    }
-
-    fn error_term(&self, squared_error: f64, variance: f64) -> f64 {
-        squared_error / variance
+    fn on_levels(&self, _: Option<&Activity>) -> Option<Vec<f32>> {
+        Some(vec![0.0; self.model.hidden])
     }
 
     fn cost(&mut self, batches: Batches, penalties: Penalties) -> Result<(Cost, Vec<f64>)> {

@@ -9,7 +9,7 @@ use crate::model::gradient_check::{self, GradientCheck};
 use crate::model::product::times;
 use crate::model::{Cost, Model, Penalties, cost};
 
-/// A sigmoid is never 0. A fixed level would call a dense code of small activations empty.
+/// Of its own peak, since a sigmoid is never 0. A fixed level would call a dense code of small activations empty.
 const ON_SHARE: f32 = 0.1;
 
 pub struct Kl {
@@ -40,16 +40,12 @@ impl Autoencoder for Kl {
         (self.shard.as_mut().expect("examples were encoded")).reconstructions()
     }
 
-    fn on_share(&self) -> f32 {
-        ON_SHARE
-    }
-
-    fn dead(&self, activity: &Activity) -> Vec<bool> {
-        activity.collapsed()
-    }
-
-    fn error_term(&self, squared_error: f64, _variance: f64) -> f64 {
-        squared_error / 2.0
+    fn on_levels(&self, activity: Option<&Activity>) -> Option<Vec<f32>> {
+        let level = |(&peak, collapsed): (&f64, bool)| match collapsed {
+            true => f32::INFINITY,
+            false => ON_SHARE * peak as f32,
+        };
+        activity.map(|all| all.peaks.iter().zip(all.collapsed()).map(level).collect())
     }
 
     fn cost(&mut self, batches: Batches, penalties: Penalties) -> Result<(Cost, Vec<f64>)> {

@@ -32,13 +32,8 @@ pub(crate) trait Autoencoder {
     /// a3, of what was last encoded.
     fn decode(&mut self) -> Vec<f32>;
 
-    /// A unit counts as on above this share of its own peak.
-    fn on_share(&self) -> f32;
-
-    fn dead(&self, activity: &Activity) -> Vec<bool>;
-
-    /// The cost's first term, from the means of ‖a3 − x‖² and ‖x − mean‖².
-    fn error_term(&self, squared_error: f64, variance: f64) -> f64;
+    /// The activation above which each unit is on, unless that takes their `activity` to tell.
+    fn on_levels(&self, activity: Option<&Activity>) -> Option<Vec<f32>>;
 
     /// The cost and its gradient, by the kernel.
     fn cost(&mut self, batches: Batches, penalties: Penalties) -> Result<(Cost, Vec<f64>)>;
@@ -96,11 +91,11 @@ impl Model {
 
     /// The cost's first term, which no slider but k bears on.
     pub(crate) fn error_term(&self, examples: &Examples) -> Result<f64> {
-        let (error, variance) = (
-            self.mean_squared_error(examples)?,
-            Moments::of_any(examples).variance(),
-        );
-        Ok(self.clone().autoencoder()?.error_term(error, variance))
+        let error = self.mean_squared_error(examples)?;
+        Ok(match self.sparsity {
+            Sparsity::Kl => error / 2.0,
+            _ => error / Moments::of_any(examples).variance(),
+        })
     }
 
     /// The cost and its gradient, by the single-precision kernel that training uses.

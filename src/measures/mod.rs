@@ -86,7 +86,7 @@ impl Meter {
         let (hidden, twins) = (model.hidden, Twins::new(&model)?);
         let autoencoder = model.autoencoder()?;
         Ok(Self {
-            levels: (autoencoder.on_share() == 0.0).then(|| vec![0.0; hidden]),
+            levels: autoencoder.on_levels(None),
             autoencoder,
             twins,
             moments: Moments::default(),
@@ -106,18 +106,7 @@ impl Meter {
             return None;
         }
         if self.levels.is_none() {
-            let (share, dead) = (
-                self.autoencoder.on_share(),
-                self.autoencoder.dead(&self.activity),
-            );
-            let level = |(&peak, dead)| {
-                if dead {
-                    f32::INFINITY
-                } else {
-                    share * peak as f32
-                }
-            };
-            self.levels = Some(self.activity.peaks.iter().zip(dead).map(level).collect());
+            self.levels = self.autoencoder.on_levels(Some(&self.activity));
             self.activity = Activity::zeros(self.times_on.len(), 0);
             return None;
         }

@@ -11,7 +11,7 @@ use super::{FORMAT_VERSION, SavedRun, check_version};
 use crate::data::zca::Zca;
 use crate::data::{Fingerprint, Order, Preparation, Provenance, Tile};
 use crate::error::{Result, ensure, error};
-use crate::formats::{self, Arrays, Contents, Precision, Text, Variable, mat, npz};
+use crate::formats::{self, Arrays, Contents, Precision, StoredArray, Text, Variable, mat, npz};
 use crate::model::{Block, Cost, Model, Penalties};
 use crate::settings::{self, NamedSettings, SettingRange};
 use crate::{Event, HistoryPoint, Settings};
@@ -262,6 +262,14 @@ fn read_settings(file: &Arrays) -> Result<NamedSettings> {
 fn read_model(file: &Arrays, visible: usize, settings: &Settings) -> Result<Model> {
     let shape = settings.shape(visible).check()?;
     if !shape.sparsity.is_kl() {
+        for block in [Block::W1, Block::W2] {
+            let (name, (rows, columns)) = (block.name(), block.size(shape));
+            let is_turned = |array: &StoredArray| array.shape() == [columns, rows];
+            ensure!(
+                rows == columns || !file.named(name).is_some_and(is_turned),
+                "{name} must be {rows}×{columns}, not {columns}×{rows}"
+            );
+        }
         let blocks = Block::ALL.map(|block| file.numbers(block.name(), block.range(shape).len()));
         return Model::new(
             shape,

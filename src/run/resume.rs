@@ -95,7 +95,7 @@ impl SavedRun {
         let is_as_before =
             self.provenance.is_some() && source.provenance() == self.provenance.as_ref();
         let as_read = options.use_source_scaling && !is_as_before;
-        let preparation = match verbatim {
+        let preparation = match verbatim || (reuses && !as_read && self.keeps_scale_on(source)) {
             true => Some(self.preparation.clone()),
             false => self
                 .preparation
@@ -139,6 +139,14 @@ impl SavedRun {
             None if self.tile.values() == self.model.visible => self.tile.cut_by(self.settings),
             _ => self.settings,
         }
+    }
+
+    /// Counts pass for bytes while none is above 255. That must not change a dictionary's scale.
+    fn keeps_scale_on(&self, source: &Source) -> bool {
+        let own = (self.provenance.as_ref()).and_then(|read| read.choices.get("scaling"));
+        !self.model.sparsity.is_kl()
+            && own.is_some_and(|scaling| scaling != "unit")
+            && matches!(source, Source::Examples { scaling, .. } if *scaling != Scaling::Unit)
     }
 
     fn is_training_matrix(&self, source: &Source) -> Result<bool> {

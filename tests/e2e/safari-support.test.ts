@@ -27,9 +27,11 @@ describe.each([MAC, PHONE])("%s %s", (...target) => {
 });
 
 test("Safari 16.4 has all that the style sheets use", () => {
-  // The build writes -webkit-user-select beside it.
+  // The build writes -webkit-user-select. Safari's scroll bars take no room, and it has no scroll
+  // anchoring to turn off.
+  const harmless = /^(user-select|scrollbar-gutter|overflow-anchor):/;
   const missing = builtFiles(".css").flatMap((code) => missingFromStyles(code, MAC));
-  expect(missing.filter((name) => name !== "user-select:")).toEqual([]);
+  expect(missing.filter((name) => !harmless.test(name))).toEqual([]);
 });
 
 test("the search notices what came after 16.4, and only that", () => {

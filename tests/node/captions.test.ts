@@ -201,7 +201,7 @@ test("a pin names what differs in the words of the controls", () => {
     "Pinned: cost 0.5000, ρ = 0.1, examples: 50, channels: colour, optimiser: gradient descent",
   );
   const other = { ...NATURAL, sparsity: "topk", k: 3, lambda: 0.1 };
-  expect(caption({ settings: other, unexplained: 0.4567 })).toBe(
+  expect(caption({ settings: other, measures: { unexplained: 0.4567 } })).toBe(
     "Pinned: 45.7% unexplained, model: top-k, k = 3",
   );
   expect(caption({}, bundled("digits"))).toBe("Pinned: cost 0.5000, on natural scenes");

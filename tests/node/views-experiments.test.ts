@@ -2,7 +2,7 @@
 
 import { expect, test } from "vitest";
 import { judgeFor } from "../../lib/appearance.ts";
-import { filterWeights } from "../../lib/model.ts";
+import { filterWeights } from "../../lib/filter-weights.ts";
 import { prepare } from "../../lib/prepare.ts";
 import { loadPresetSource } from "../../lib/presets.ts";
 import { presetSettings } from "../../lib/settings.ts";

@@ -1,8 +1,8 @@
 /** A real run, and what the caption under its filters says at each point. */
 
 import { judgeFor } from "../../lib/appearance.ts";
+import { filterWeights } from "../../lib/filter-weights.ts";
 import { measures } from "../../lib/measures.ts";
-import { filterWeights } from "../../lib/model.ts";
 import { prepare } from "../../lib/prepare.ts";
 import { parseSetting, SETTINGS } from "../../lib/settings.ts";
 import { Training } from "../../lib/training.ts";

@@ -71,7 +71,8 @@ function describe(session: Session): string {
   if (status === "converged") return (run?.settled ? "Settled" : "Converged") + warning;
   if (status === "paused" && warning) return "Paused, and explains nothing";
   if (status === "paused") return run?.converged && !run.settled ? "Paused at a minimum" : "Paused";
-  return run && (run.iterationsPerSecond ?? 0) < SLOW ? describeProgress(run) : "Training";
+  if (!run || (run.iterationsPerSecond ?? 0) >= SLOW) return "Training";
+  return run.converged ? "Measuring the model…" : describeProgress(run);
 }
 
 /** No one knows how many iterations are left, but the fall of the cost tells how much they can give. */

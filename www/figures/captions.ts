@@ -10,7 +10,7 @@ import {
 } from "../../lib/format.ts";
 import { applicable, changesBetween, choiceLabel, listSettings } from "../../lib/settings.ts";
 import type { HistoryPoint } from "../../lib/types.ts";
-import type { TrainingData } from "../run/messages.ts";
+import type { ShownMeasures, TrainingData } from "../run/messages.ts";
 
 export type ShownFilters = Shown & Pick<TrainingData, "tile" | "count" | "kind">;
 
@@ -66,7 +66,7 @@ type Conditions = Pick<TrainingData, "source" | "settings" | "fingerprint">;
 /** Names what the pinned run had that the present one has not. */
 export function describePinned(
   point: HistoryPoint,
-  pinned: Conditions & { unexplained?: number },
+  pinned: Conditions & { measures?: ShownMeasures },
   present: Conditions,
 ): string {
   const [own, other] = [pinned, present].map(({ source }) =>
@@ -81,10 +81,10 @@ export function describePinned(
   const isSame = own === other || pinned.fingerprint.join() === present.fingerprint.join();
   const differences = isSame ? listSettings(named) : `on ${data}`;
   // Costs cannot compare two models.
-  const { unexplained } = pinned;
+  const { measures } = pinned;
   const score =
-    unexplained !== undefined && changes.sparsity
-      ? `${formatShare(unexplained)} unexplained`
+    measures && changes.sparsity
+      ? `${measures.estimate ? "≈" : ""}${formatShare(measures.unexplained)} unexplained`
       : `cost ${formatCost(point.total, point)}`;
   return `Pinned: ${score}${differences && `, ${differences}`}`;
 }

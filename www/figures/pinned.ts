@@ -1,7 +1,7 @@
 /** Pinning: the filters and the curve of one run, kept beside those that follow. */
 
 import type { HistoryPoint, SavedRun } from "../../lib/types.ts";
-import type { DrawnCheckpoint, TrainingData } from "../run/messages.ts";
+import type { DrawnCheckpoint, ShownMeasures, TrainingData } from "../run/messages.ts";
 import type { Session } from "../run/session.ts";
 import { redrawOnChange } from "../shared/canvas.ts";
 import { byId, setText } from "../shared/dom.ts";
@@ -10,7 +10,9 @@ import { fitsMosaic } from "../shared/subject.ts";
 import { describePinned } from "./captions.ts";
 import { paintMosaic } from "./mosaic.ts";
 
-type Pinned = TrainingData & DrawnCheckpoint & Pick<SavedRun, "history"> & { unexplained?: number };
+type Pinned = TrainingData &
+  DrawnCheckpoint &
+  Pick<SavedRun, "history"> & { measures?: ShownMeasures };
 
 export class Pin extends Emitter<"change"> {
   pinned: Pinned | null = null;
@@ -21,10 +23,10 @@ export class Pin extends Emitter<"change"> {
     return pinned && pinned.settings.sparsity === data?.settings.sparsity ? pinned.history : [];
   }
 
-  toggle({ run, checkpoint, measures }: Session): void {
-    const unexplained = measures?.unexplained;
+  toggle({ run, checkpoint, measures: latest }: Session): void {
+    const measures = latest && !latest.outdated ? latest : undefined;
     if (this.pinned || !run || !checkpoint) this.pinned = null;
-    else this.pinned = { ...run.setup.data, ...checkpoint, ...run.upTo(checkpoint), unexplained };
+    else this.pinned = { ...run.setup.data, ...checkpoint, ...run.upTo(checkpoint), measures };
     this.emit("change");
   }
 }

@@ -2,14 +2,14 @@
 
 import { checkWorkspace, testProblem } from "../../lib/check.ts";
 import { decodeInBrowser } from "../../lib/files/browser-decoder.ts";
+import { loadFiles } from "../../lib/files/load.ts";
 import { readOrCheck, runFromTheta } from "../../lib/files/read.ts";
 import type { Choices, FileInput, ReadOptions } from "../../lib/files/types.ts";
 import { writeMatrix, writePng, writeRun, writeSaeZip } from "../../lib/files/write.ts";
-import { filtersPicture } from "../../lib/filters.ts";
+import { filtersPicture } from "../../lib/filter-weights.ts";
 import { formatNames } from "../../lib/format.ts";
 import { hasOwnFiles } from "../../lib/saved-run.ts";
 import type { Checkpoint, SavedRun } from "../../lib/types.ts";
-import { loadFiles } from "../../lib/wasm.ts";
 import { serve } from "../../lib/worker/server.ts";
 import type { TrainingData } from "../run/messages.ts";
 import { loadDataset, packSource } from "../shared/load-data.ts";

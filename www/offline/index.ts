@@ -21,7 +21,8 @@ export async function keepOffline(session: Session): Promise<void> {
     active?.postMessage({ script: import.meta.url, download } satisfies PageMessage);
   };
   serviceWorker.onmessage = ({ data: { missing, download } }: MessageEvent<WorkerMessage>) => {
-    if (isDownloading && !download) return;
+    // Until this release's worker takes over, an earlier one answers in its own terms.
+    if (!missing || (isDownloading && !download)) return;
     const advice = isDownloading
       ? " The download failed: check the connection and free space."
       : "";

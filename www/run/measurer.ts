@@ -1,11 +1,11 @@
 /** For the trainer's worker: a model's measures on all the examples, or quickly on a few. */
 
 import { clamp } from "../../lib/clamp.ts";
-import { heldOutExamples, measures } from "../../lib/measures.ts";
+import { hasHeldOut, heldOutExamples, measures } from "../../lib/measures.ts";
 import type { Checkpoint, Dataset, Examples, Settings, Source } from "../../lib/types.ts";
 import type { ShownMeasures } from "./messages.ts";
 
-/** v·h·m of an estimate, which makes it a matter of milliseconds. */
+/** v·h·m of an estimate. Among thousands of units, the search for twins takes longer still. */
 const ESTIMATE_WORK = 3e7;
 const [FEWEST_EXAMPLES, MOST_EXAMPLES] = [200, 2000];
 
@@ -20,7 +20,7 @@ export class Measurer {
     source: Source,
     private readonly settings: Settings,
   ) {
-    this.#heldOut = { source };
+    this.#heldOut = hasHeldOut(source, settings) ? { source } : Promise.resolve(null);
     const affordable = Math.round(ESTIMATE_WORK / (dataset.visible * settings.hidden));
     this.#sample = spreadOver(dataset, clamp(affordable, FEWEST_EXAMPLES, MOST_EXAMPLES));
   }

@@ -20,6 +20,8 @@ export interface Subject {
 export class MeasuresLoop {
   #subject: Subject | null = null;
   #latest: { of: Checkpoint; measures: ShownMeasures } | null = null;
+  /** So that the way back from a replay costs no second pass. */
+  readonly #exact = new WeakMap<Model, ShownMeasures>();
   #job: { model: Model; exact: boolean } | null = null;
   #restsUntil = performance.now() + SHORTEST_REST;
   /** When a slider last moved. Once it is still, a long rest is cut short. */
@@ -34,7 +36,8 @@ export class MeasuresLoop {
   get measures(): ShownMeasures | null {
     if (!this.#latest || !this.#subject) return null;
     const [{ of, measures }, { checkpoint }] = [this.#latest, this.#subject];
-    if (of.model === checkpoint.model) return measures;
+    const own = this.#exact.get(checkpoint.model) ?? (of.model === checkpoint.model && measures);
+    if (own) return own;
     return { ...measures, estimate: true, outdated: hasMoved(of, checkpoint) };
   }
 
@@ -80,6 +83,7 @@ export class MeasuresLoop {
       this.#restsUntil = now + Math.max(SHORTEST_REST, exact ? 0 : REST_PER_WORK * (now - began));
       if (this.#job !== job || !measures) return;
       [this.#job, this.#latest] = [null, { of: checkpoint, measures }];
+      if (exact) this.#exact.set(model, measures);
       this.listener.measured();
     } catch (error) {
       if (this.#job === job) this.listener.failed(error);

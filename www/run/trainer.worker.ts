@@ -3,14 +3,13 @@
 import { transfer } from "comlink";
 import { type Judge, judgeFor } from "../../lib/appearance.ts";
 import { drawFilters } from "../../lib/filters.ts";
-import { filterWeights } from "../../lib/model.ts";
 import { prepare, settingsFor } from "../../lib/prepare.ts";
 import { presetSettings } from "../../lib/settings.ts";
 import { drawTiles } from "../../lib/tiles.ts";
 import { Training } from "../../lib/training.ts";
 import type { Checkpoint, Settings, Source, Tile } from "../../lib/types.ts";
 import { TABLES } from "../../lib/wasm/tables.ts";
-import { loadEngine } from "../../lib/wasm.ts";
+import { type Engine, loadEngine } from "../../lib/wasm.ts";
 import { serve } from "../../lib/worker/server.ts";
 import { exampleTile, loadSource, resumeOn } from "../shared/load-data.ts";
 import { subjectOf } from "../shared/subject.ts";
@@ -32,6 +31,7 @@ const ANSWER_TIME = 6;
 const LONGEST_ANSWER_TIME = 16;
 const SAMPLES = 36;
 
+let engine: Engine;
 let training: Training;
 let data: Opened["data"];
 let samples: Float32Array;
@@ -45,7 +45,8 @@ let interruption = new AbortController();
 
 /** `onProgress` hears what share of a ZCA is done. */
 async function open(request: OpenRequest, onProgress: (share: number) => void): Promise<Opened> {
-  const source = await loadSource(request.source);
+  const [source, loaded] = await Promise.all([loadSource(request.source), loadEngine()]);
+  engine = loaded;
   const { data: dataset, settings, theta, ...told } = await begin(request, source, onProgress);
   const { values, picked, ...described } = dataset;
   data = { ...described, kind: source.kind, settings };
@@ -69,7 +70,7 @@ async function begin(request: OpenRequest, source: Source, onProgress: (share: n
     const data = await prepare(source, settings, { onProgress });
     return { data, settings, theta, isOwnData: null, isReordered: false, history: [] };
   }
-  const run = (await loadEngine()).migrate(request.saved, request.version ?? TABLES.formatVersion);
+  const run = engine.migrate(request.saved, request.version ?? TABLES.formatVersion);
   const { model, ...resumed } = await resumeOn(
     run,
     request.source,
@@ -134,7 +135,7 @@ function interrupt(): void {
 }
 
 function draw(checkpoint: Checkpoint): DrawnCheckpoint {
-  const weights = filterWeights(checkpoint.model, data.preparation);
+  const weights = engine.filterWeights(checkpoint.model, data.preparation);
   const filters = drawFilters(hasTiles ? weights : new Float32Array(), checkpoint, data.tile, {
     gap: 0,
   });

@@ -10,7 +10,7 @@ mod weights;
 
 use wide::f32x4;
 
-pub use self::part::{Limits, Part, PartEvaluator, Reader, add_sums};
+pub use self::part::{Part, PartEvaluator, Reader, Task, add_sums};
 pub use self::screen::BLOCK;
 use self::screen::Screen;
 pub use self::vector::{add_scaled, dot, scale};
@@ -128,7 +128,7 @@ impl Kernel {
         }
     }
 
-    /// All three steps, on any number of examples. Without `sums` it only goes forward.
+    /// All three steps, on any number of examples. Without an l1 and sums it only goes forward.
     pub fn evaluate(
         &mut self,
         weights: &Weights,

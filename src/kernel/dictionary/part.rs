@@ -6,11 +6,12 @@ use wide::f32x4;
 
 use super::{Kernel, Tally, Weights};
 
-/// What keeps a code sparse: at most `k` units are on, and Σ a2 has the weight `l1`.
+/// What to do with examples: encode them with at most `k` units on and, with `l1`, sum the
+/// gradient under that weight of Σ a2.
 #[derive(Clone, Copy, Debug)]
-pub struct Limits {
+pub struct Task {
     pub k: usize,
-    pub l1: f32,
+    pub l1: Option<f32>,
 }
 
 /// The pieces of a message, in order.
@@ -21,8 +22,13 @@ pub struct Part<'a> {
 }
 
 impl<'a> Part<'a> {
-    pub fn new(weights: &'a Weights, Limits { k, l1 }: Limits, x: Vec<&'a [f32x4]>) -> Self {
-        let head = [weights.visible as f32, weights.hidden as f32, k as f32, l1];
+    pub fn new(weights: &'a Weights, Task { k, l1 }: Task, x: Vec<&'a [f32x4]>) -> Self {
+        let head = [
+            weights.visible as f32,
+            weights.hidden as f32,
+            k as f32,
+            l1.unwrap_or(f32::NAN),
+        ];
         Self { head, weights, x }
     }
 
@@ -57,11 +63,12 @@ impl PartEvaluator {
         (self.x).resize(length / 4 - 1 - weights.values.len(), f32x4::ZERO);
         read(cast_slice_mut(&mut self.x));
 
+        let is_backward = !l1.is_nan();
         sums.values.fill(f32x4::ZERO);
         let mut tally = Tally::zeros(hidden);
         let x = Vec::from_iter(self.x.chunks_exact(weights.width));
         self.kernel.load(weights, k);
-        (self.kernel).evaluate(weights, &x, &mut tally, Some((l1, sums)));
+        (self.kernel).evaluate(weights, &x, &mut tally, is_backward.then_some((l1, sums)));
         let first = [
             x.len() as f64,
             tally.active as f64,
@@ -69,12 +76,19 @@ impl PartEvaluator {
             tally.squared_length,
         ];
         self.tally = (first.iter().chain(&tally.totals).map(|&sum| sum as f32)).collect();
-        [&self.tally, cast_slice(&sums.values)]
+        [
+            &self.tally,
+            if is_backward {
+                cast_slice(&sums.values)
+            } else {
+                &[]
+            },
+        ]
     }
 }
 
-pub fn add_sums(read: Reader, tally: &mut Tally, sums: &mut Weights) {
-    let mut numbers = vec![0.0; 4 + sums.hidden];
+pub fn add_sums(read: Reader, tally: &mut Tally, sums: Option<&mut Weights>) {
+    let mut numbers = vec![0.0; 4 + tally.totals.len()];
     read(&mut numbers);
     tally.add(&Tally {
         examples: numbers[0] as usize,
@@ -83,6 +97,7 @@ pub fn add_sums(read: Reader, tally: &mut Tally, sums: &mut Weights) {
         squared_length: numbers[3].into(),
         totals: numbers[4..].iter().map(|&total| total.into()).collect(),
     });
+    let Some(sums) = sums else { return };
     // In pieces that stay in the cache.
     let mut piece = vec![f32x4::ZERO; 2048];
     for sums in sums.values.chunks_mut(piece.len()) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::adam::Adam;
 use super::held::{Held, Shuffle};
 use super::seeding;
-use crate::kernel::dictionary::{BLOCK, Kernel, Limits, Part, Reader, Tally, Weights, add_sums};
+use crate::kernel::dictionary::{BLOCK, Kernel, Part, Reader, Tally, Task, Weights, add_sums};
 
 /// The weights travel with each part, which pays only over this many examples.
 pub const SMALLEST_PART: usize = 256;
@@ -29,6 +29,7 @@ pub struct Descent {
 
 struct Batch {
     examples: Vec<usize>,
+    task: Task,
     /// Those that this thread has yet to take.
     own: Range<usize>,
     tally: Tally,
@@ -55,24 +56,26 @@ impl Descent {
         }
     }
 
-    /// Begins a batch, unless one is under way, and gives parts of it for at most so many `helpers`.
+    pub fn is_busy(&self) -> bool {
+        self.batch.is_some()
+    }
+
+    /// Begins a batch of these examples, and gives parts of it for at most so many `helpers`.
     pub fn begin<'a>(
         &'a mut self,
         held: &'a Held,
-        size: usize,
-        limits: Limits,
+        examples: Vec<usize>,
+        task: Task,
         helpers: usize,
     ) -> Vec<Part<'a>> {
-        if self.batch.is_some() {
-            return Vec::new();
-        }
-        let threads = (size / SMALLEST_PART).clamp(1, helpers + 1);
+        let threads = (examples.len() / SMALLEST_PART).clamp(1, helpers + 1);
         let batch = self.batch.insert(Batch {
-            examples: self.shuffle.by_ref().take(size).collect(),
-            own: 0..size.div_ceil(threads),
+            own: 0..examples.len().div_ceil(threads),
             tally: Tally::zeros(self.weights.hidden),
+            examples,
+            task,
         });
-        let part = |numbers: &[usize]| Part::new(&self.weights, limits, held.get(numbers.to_vec()));
+        let part = |numbers: &[usize]| Part::new(&self.weights, task, held.get(numbers.to_vec()));
         let others = batch.examples.chunks(batch.own.end).skip(1);
         others.map(part).collect()
     }
@@ -84,17 +87,21 @@ impl Descent {
 
     pub fn take_back(&mut self, read: Reader) {
         let batch = self.batch.as_mut().expect("a part was given out");
-        add_sums(read, &mut batch.tally, &mut self.sums);
+        add_sums(
+            read,
+            &mut batch.tally,
+            batch.task.l1.map(|_| &mut self.sums),
+        );
     }
 
-    /// Sums a block of the batch. Gives the batch's tally once it is complete, for [`Self::step`].
-    pub fn work(&mut self, held: &Held, limits: Limits) -> Option<Tally> {
+    /// Sums a block of the batch. Gives the batch's tally once it is complete.
+    pub fn work(&mut self, held: &Held) -> Option<Tally> {
         let batch = self.batch.as_mut().expect("a batch has begun");
         if batch.own.start == 0 {
-            self.kernel.load(&self.weights, limits.k);
+            self.kernel.load(&self.weights, batch.task.k);
         }
         let x = held.get((batch.own.by_ref().take(BLOCK)).map(|at| batch.examples[at]));
-        let backward = Some((limits.l1, &mut self.sums));
+        let backward = batch.task.l1.map(|l1| (l1, &mut self.sums));
         (self.kernel).evaluate(&self.weights, &x, &mut batch.tally, backward);
         let is_complete = |batch: &mut Batch| batch.tally.examples == batch.examples.len();
         self.batch.take_if(is_complete).map(|batch| batch.tally)

@@ -5,18 +5,18 @@
 mod adam;
 mod descent;
 mod held;
-mod measuring;
+mod review;
 mod schedule;
 mod seeding;
 
 use self::descent::{Descent, SMALLEST_PART};
 use self::held::{Held, Shuffle};
-use self::measuring::Measuring;
+pub use self::review::Review;
 use self::schedule::{Schedule, batch_size};
 use super::{Event, HistoryPoint, Progress, Trainer, Units, Work, is_same_error};
 use crate::data::Examples;
 use crate::error::{Result, ensure};
-use crate::kernel::dictionary::{Kernel, Limits, Part, Reader, Tally, Weights};
+use crate::kernel::dictionary::{Kernel, Part, Reader, Tally, Task, Weights};
 use crate::model::dictionary::Loss;
 use crate::model::{Cost, Model, Penalties, Shape};
 use crate::optimize::StopReason;
@@ -28,25 +28,23 @@ const GLANCE: usize = 256;
 /// A run that goes on has converged once a round gains less than this, as a share of the variance.
 const LEAST_GAIN: f64 = 1e-3;
 
+/// The two that measure take all the examples forward, and add them up in `recent`.
+#[derive(Clone, Copy)]
 enum State {
-    /// The weights have no point under these settings yet. A trained model's is exact.
-    Starting(Option<HistoryPoint>, Option<Measuring>),
+    /// The weights have no point under these settings yet, and get an estimate.
+    Starting,
+    /// They get an exact one, which may repeat the last point of an earlier run.
+    MeasuringStart(Option<HistoryPoint>),
     Stepping,
-    Ending(Measuring),
-    Ended(StopReason, Tally),
+    MeasuringEnd,
+    /// `recent` holds the exact tally.
+    Ended(StopReason),
 }
 
 /// Weights whose cost is known.
 struct Known {
     weights: Weights,
     tally: Tally,
-}
-
-/// The exact cost of a model that need not be the latest, under way.
-pub struct Review {
-    weights: Weights,
-    l1: f64,
-    measuring: Measuring,
 }
 
 pub struct DictionaryTrainer {
@@ -61,7 +59,7 @@ pub struct DictionaryTrainer {
     goes_on: bool,
     /// Where this round began, if that was a trained model. It returns there sooner than end worse.
     known: Option<Known>,
-    /// Of the batches since the last point.
+    /// Of the examples since the last point.
     recent: Tally,
     latest: Option<(HistoryPoint, Units)>,
     iteration: u32,
@@ -81,7 +79,7 @@ impl DictionaryTrainer {
         Ok(Self {
             descent: descent_from(shape, None, &held, seed),
             schedule: Schedule::new(0, 0),
-            state: State::Starting(None, None),
+            state: State::Starting,
             goes_on: false,
             known: None,
             recent: Tally::zeros(shape.hidden),
@@ -104,17 +102,31 @@ impl DictionaryTrainer {
 
     /// Parts of the next batch for so many other threads, if it is about to begin and gains by that.
     pub fn give_out_parts(&mut self, helpers: usize) -> Vec<Part<'_>> {
-        let (size, limits) = (batch_size(self.held.count), self.limits());
-        match self.state {
-            State::Stepping => self.descent.begin(&self.held, size, limits, helpers),
-            _ => Vec::new(),
+        if self.descent.is_busy() {
+            return Vec::new();
         }
+        let (count, size) = (self.held.count, batch_size(self.held.count));
+        let (examples, l1) = match self.state {
+            State::Stepping => (
+                self.descent.shuffle.by_ref().take(size).collect(),
+                Some(self.l1() as f32),
+            ),
+            State::MeasuringStart(_) | State::MeasuringEnd => (
+                (self.recent.examples..count)
+                    .take(size.max(GLANCE))
+                    .collect(),
+                None,
+            ),
+            State::Starting | State::Ended(_) => return Vec::new(),
+        };
+        let k = self.shape.most_active();
+        (self.descent).begin(&self.held, examples, Task { k, l1 }, helpers)
     }
 
     /// It never asks for an evaluation: [`Self::advance`] does all its work.
     pub fn ask(&self) -> Work<'static> {
         match self.state {
-            State::Ended(reason, _) => Work::Stop(reason),
+            State::Ended(reason) => Work::Stop(reason),
             _ if self.descent.awaits_parts() => Work::Parts,
             _ => Work::Batch,
         }
@@ -130,53 +142,29 @@ impl DictionaryTrainer {
     /// Does a block's worth of work.
     pub fn advance(&mut self) -> Result<Progress> {
         self.give_out_parts(0);
-        let (weights, held, limits) = (&self.descent.weights, &self.held, self.limits());
-        let has_steps = self.steps_left(1) > 0;
-        let point = match &mut self.state {
-            State::Ended(reason, _) => return Ok(Progress::Stopped(*reason)),
-            State::Stepping => {
-                (self.descent.work(held, limits)).and_then(|tally| self.step(&tally))
-            }
-            State::Starting(_, Some(measuring)) | State::Ending(measuring) => {
-                let tally = measuring
-                    .advance(weights, held)
-                    .then(|| measuring.tally.clone());
-                tally.map(|tally| self.arrive(tally))
-            }
-            State::Starting(_, None) if !has_steps => {
-                self.state = State::Starting(self.point(), Some(self.measuring()));
+        let point = match self.state {
+            State::Ended(reason) => return Ok(Progress::Stopped(reason)),
+            State::Starting if self.steps_left(1) > 0 => Some(self.glance()),
+            State::Starting => {
+                self.enter(State::MeasuringStart(self.point()));
                 None
             }
-            State::Starting(_, None) => Some(self.glance()),
+            State::Stepping => self
+                .descent
+                .work(&self.held)
+                .and_then(|tally| self.step(&tally)),
+            State::MeasuringStart(_) | State::MeasuringEnd => {
+                if let Some(tally) = self.descent.work(&self.held) {
+                    self.recent.add(&tally);
+                }
+                (self.recent.examples == self.held.count).then(|| self.arrive())
+            }
         };
         ensure!(
             point.is_none_or(|point| point.cost.total.is_finite()),
             "The cost overflows, because the data or the weights are too large."
         );
         Ok(point.map_or(Progress::Working, Progress::Point))
-    }
-
-    pub fn begin_review(&self, theta: &[f64], penalties: Penalties) -> Result<Review> {
-        let penalties = penalties.of(self.shape.sparsity)?;
-        let shape = Model::new(self.shape.with_k(penalties.k), theta.to_vec())?.shape();
-        let weights = Weights::from_theta(shape, theta, &self.held.frame);
-        Ok(Review {
-            measuring: Measuring::new(&weights, shape.most_active()),
-            l1: penalties.l1_weight(),
-            weights,
-        })
-    }
-
-    /// Does a block's worth of it. It leaves the run as it is.
-    pub fn review(&self, review: &mut Review) -> Option<(Cost, Units)> {
-        let is_complete = review.measuring.advance(&review.weights, &self.held);
-        let tally = &review.measuring.tally;
-        is_complete.then(|| (cost_of(tally, review.l1), self.units_of(tally, None)))
-    }
-
-    fn limits(&self) -> Limits {
-        let (k, l1) = (self.shape.most_active(), self.l1() as f32);
-        Limits { k, l1 }
     }
 
     fn l1(&self) -> f64 {
@@ -187,8 +175,8 @@ impl DictionaryTrainer {
         self.latest.as_ref().map(|&(point, _)| point)
     }
 
-    fn measuring(&self) -> Measuring {
-        Measuring::new(&self.descent.weights, self.limits().k)
+    fn enter(&mut self, state: State) {
+        (self.state, self.recent) = (state, Tally::zeros(self.shape.hidden));
     }
 
     /// How many fit into the budget, beside so many exact evaluations.
@@ -204,24 +192,23 @@ impl DictionaryTrainer {
             true => self.schedule.doubled(most),
             false => Schedule::new(count / batch_size(count), most),
         };
-        self.recent = Tally::zeros(self.shape.hidden);
-        self.state = match most {
-            0 => State::Ended(StopReason::MaxEvaluations, self.recent.clone()),
+        self.enter(match most {
+            0 => State::Ended(StopReason::MaxEvaluations),
             _ => State::Stepping,
-        };
+        });
     }
 
     /// The first point under new settings, from a few examples.
     fn glance(&mut self) -> HistoryPoint {
         let (mut kernel, mut tally) = (Kernel::default(), Tally::zeros(self.shape.hidden));
         let (weights, x) = (&self.descent.weights, self.held.spaced(GLANCE));
-        kernel.load(weights, self.limits().k);
+        kernel.load(weights, self.shape.most_active());
         kernel.evaluate(weights, &x, &mut tally, None);
         self.visits += tally.examples as u64;
         let event = self.point().map_or(Event::Start, |_| Event::Change);
         self.begin_round();
         if self.schedule.has_ended() {
-            self.state = State::Ending(self.measuring());
+            self.enter(State::MeasuringEnd);
         }
         self.record(event, &tally, true)
     }
@@ -229,12 +216,12 @@ impl DictionaryTrainer {
     fn step(&mut self, tally: &Tally) -> Option<HistoryPoint> {
         let (pace, may_wake) = (self.schedule.pace(), self.schedule.allows_waking());
         self.descent
-            .step(&self.held, tally, self.limits().l1, pace, may_wake);
+            .step(&self.held, tally, self.l1() as f32, pace, may_wake);
         self.schedule.advance(cost_of(tally, self.l1()).total);
         self.visits += tally.examples as u64;
         self.recent.add(tally);
         if self.schedule.has_ended() {
-            self.state = State::Ending(self.measuring());
+            self.enter(State::MeasuringEnd);
         } else if self.recent.examples >= STEPS_PER_POINT * tally.examples {
             let recent = std::mem::replace(&mut self.recent, Tally::zeros(self.shape.hidden));
             return Some(self.record(Event::Step, &recent, true));
@@ -243,22 +230,23 @@ impl DictionaryTrainer {
     }
 
     /// The point of an exact evaluation, with which a round begins or ends.
-    fn arrive(&mut self, mut tally: Tally) -> HistoryPoint {
+    fn arrive(&mut self) -> HistoryPoint {
+        let mut tally = self.recent.clone();
         let count = self.held.count as u64;
         self.visits = self.visits.next_multiple_of(count) + count;
         let cost = cost_of(&tally, self.l1());
         let repeats = |last: HistoryPoint| {
             let is_same = is_same_error(cost.reconstruction, last.cost.reconstruction);
-            last.penalties == self.penalties && is_same && !last.estimate
+            is_same_sparsity(last.penalties, self.penalties) && is_same && !last.estimate
         };
         let (event, end) = match self.state {
-            State::Starting(after, _) if after.is_none_or(repeats) => (Event::Start, None),
-            State::Starting(..) => (Event::Change, None),
+            State::MeasuringStart(after) if after.is_none_or(repeats) => (Event::Start, None),
+            State::MeasuringStart(_) => (Event::Change, None),
             _ => (Event::Step, self.end_round(&mut tally)),
         };
         let point = self.record(event, &tally, false);
         match end {
-            Some(reason) => self.state = State::Ended(reason, tally),
+            Some(reason) => (self.state, self.recent) = (State::Ended(reason), tally),
             None => self.begin_round_from(tally),
         }
         point
@@ -313,10 +301,10 @@ impl DictionaryTrainer {
     fn change(&mut self) {
         self.descent.abandon();
         (self.known, self.goes_on) = (None, false);
-        self.state = match self.state {
-            State::Starting(after, Some(_)) => State::Starting(after, Some(self.measuring())),
-            _ => State::Starting(None, None),
-        };
+        self.enter(match self.state {
+            State::MeasuringStart(_) => self.state,
+            _ => State::Starting,
+        });
     }
 }
 
@@ -341,7 +329,7 @@ impl Trainer for DictionaryTrainer {
 
     fn stop_reason(&self) -> Option<StopReason> {
         match self.state {
-            State::Ended(reason, _) => Some(reason),
+            State::Ended(reason) => Some(reason),
             _ => None,
         }
     }
@@ -354,7 +342,7 @@ impl Trainer for DictionaryTrainer {
     fn set_penalties(&mut self, penalties: Penalties) -> Result<()> {
         let penalties = penalties.of(self.shape.sparsity)?;
         let shape = self.shape.with_k(penalties.k).check()?;
-        if std::mem::replace(&mut self.penalties, penalties) != penalties {
+        if !is_same_sparsity(std::mem::replace(&mut self.penalties, penalties), penalties) {
             self.shape = shape;
             self.change();
         }
@@ -371,16 +359,21 @@ impl Trainer for DictionaryTrainer {
         self.iteration = after.map_or(0, |point| point.iteration);
         (self.start, self.visits) = (after.map_or(0.0, |point| point.evaluations.ceil()), 0);
         (self.latest, self.known, self.goes_on) = (None, None, false);
-        self.state = State::Starting(after, theta.map(|_| self.measuring()));
+        self.enter(theta.map_or(State::Starting, |_| State::MeasuringStart(after)));
         Ok(())
     }
 
     fn go_on(&mut self) {
         self.goes_on = true;
-        if let State::Ended(StopReason::Settled, tally) = &self.state {
-            self.begin_round_from(tally.clone());
+        if matches!(self.state, State::Ended(StopReason::Settled)) {
+            self.begin_round_from(self.recent.clone());
         }
     }
+}
+
+/// λ, β and ρ do not bear on a dictionary.
+fn is_same_sparsity(one: Penalties, other: Penalties) -> bool {
+    (one.k, one.l1) == (other.k, other.l1)
 }
 
 fn descent_from(shape: Shape, theta: Option<&[f64]>, held: &Held, seed: u32) -> Descent {

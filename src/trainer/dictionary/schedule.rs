@@ -20,8 +20,8 @@ pub struct Schedule {
     step: usize,
     /// The step at which the pace reaches 0.
     end: usize,
-    /// Whether `end` is final, and no longer only the most that the budget allows.
-    is_fixed: bool,
+    /// Where it would end with no budget, once that is known.
+    natural_end: Option<usize>,
     /// The cost is judged over stretches of so many steps.
     stretch: usize,
     costs: Vec<f64>,
@@ -33,7 +33,7 @@ impl Schedule {
         Self {
             step: 0,
             end: most,
-            is_fixed: false,
+            natural_end: None,
             stretch: steps_per_pass.clamp(40, 100),
             costs: Vec::new(),
         }
@@ -41,10 +41,11 @@ impl Schedule {
 
     /// Twice as long as this one was, and at most `most` steps.
     pub fn doubled(&self, most: usize) -> Self {
+        let steps = 2 * self.step.max(10 * self.stretch);
         Self {
             step: 0,
-            end: most.min(2 * self.step.max(10 * self.stretch)),
-            is_fixed: true,
+            end: most.min(steps),
+            natural_end: Some(steps),
             stretch: self.stretch,
             costs: Vec::new(),
         }
@@ -56,7 +57,7 @@ impl Schedule {
 
     /// Whether it was the budget that set the end.
     pub fn is_cut_short(&self) -> bool {
-        !self.is_fixed
+        self.natural_end != Some(self.end)
     }
 
     pub fn pace(&self) -> f32 {
@@ -80,9 +81,9 @@ impl Schedule {
         *self.costs.last_mut().expect("one was pushed") += cost / self.stretch as f64;
         self.step += 1;
         let natural_end = (self.step as f64 / (1.0 - COOLING)) as usize;
-        let is_judged = !self.is_fixed && self.step.is_multiple_of(self.stretch);
+        let is_judged = self.natural_end.is_none() && self.step.is_multiple_of(self.stretch);
         if is_judged && natural_end <= self.end && self.has_levelled() {
-            (self.end, self.is_fixed) = (natural_end, true);
+            (self.end, self.natural_end) = (natural_end, Some(natural_end));
         }
     }
 

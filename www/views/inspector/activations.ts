@@ -26,13 +26,17 @@ export function activationsOf(context: QueryContext, unit: number, examples: Exa
   return activations;
 }
 
-/** Kept so that the next unit of the same model needs no second pass. */
-const latestWins = new WeakMap<Examples, { model: Model; wins: number[][] }>();
+/** Kept so that the next unit of the same model needs no second pass. A sample is a new view each time. */
+let latest: { model: Model; view: Float32Array; wins: number[][] } | undefined;
 
 /** For each unit, the examples for which it is among the k. */
 function winsOf({ model, engine }: QueryContext, examples: Examples): number[][] {
-  const latest = latestWins.get(examples);
-  if (latest?.model === model) return latest.wins;
+  const view = examples.values;
+  const isSame = (other: Float32Array) =>
+    other.buffer === view.buffer &&
+    other.byteOffset === view.byteOffset &&
+    other.length === view.length;
+  if (latest?.model === model && isSame(latest.view)) return latest.wins;
   const { hidden } = model;
   const wins = Array.from({ length: hidden }, (): number[] => []);
   const size = Math.floor(ACTIVATIONS_AT_ONCE / hidden);
@@ -42,6 +46,6 @@ function winsOf({ model, engine }: QueryContext, examples: Examples): number[][]
       if (values[at] > 0) wins[at % hidden].push(first + Math.floor(at / hidden));
     }
   }
-  latestWins.set(examples, { model, wins });
+  latest = { model, view, wins };
   return wins;
 }

@@ -1,6 +1,7 @@
 /** The data that the inspector looks at, and what it keeps of it between queries. */
 
 import { deviation, extent, mean } from "d3-array";
+import { MOST_HELD_OUT } from "../../../lib/measures.ts";
 import { applyPreparation, prepare } from "../../../lib/prepare.ts";
 import { loadWords } from "../../../lib/presets.ts";
 import type { Checkpoint, Dataset, Examples, Settings, Source } from "../../../lib/types.ts";
@@ -19,7 +20,6 @@ export interface QueryContext extends Checkpoint {
 export type Range = readonly [low: number, high: number];
 
 const VALUES_FOR_RANGE = 500_000;
-const MOST_HELD_OUT = 10_000;
 
 export class InspectedData {
   /** The values that are drawn black and white in an example. */

@@ -59,6 +59,9 @@ export function mount(panel: Panel): void {
     pick(targets[event.key]);
   });
   redrawOnChange(canvas, paint);
+  session.on("data", () => {
+    picked = null;
+  });
 
   panel.live(figure, async ({ inspect }) => {
     shown = await inspect("plantedMatches");

@@ -1,7 +1,7 @@
 /** A short run beside the main one, for a cell of the map or as an experiment's reference. */
 
 import type { Appearance, Judge } from "../../../lib/appearance.ts";
-import { filterWeights } from "../../../lib/model.ts";
+import { filterWeights } from "../../../lib/filter-weights.ts";
 import { Training } from "../../../lib/training.ts";
 import type { Dataset, HistoryPoint, Settings } from "../../../lib/types.ts";
 import { type Mosaic, mosaic } from "../inspector/mosaics.ts";

@@ -45,8 +45,12 @@ export function liveWithUnits(
         entry.table = table;
         refresh();
       },
-      // The sample stays, and the list says that it is one.
-      () => delete entry.isCompleting,
+      (error) => {
+        // The sample stays, and the list says that it is one.
+        delete entry.isCompleting;
+        // Another figure's late question about an earlier model may have cut in.
+        if (error?.name === "AbortError" && model === panel.context?.model) refresh();
+      },
     );
   });
   panel.session.on("status", refresh);

@@ -26,7 +26,7 @@ async function tabulate(context: QueryContext, examples: Examples, signal?: Abor
   const { units } = await measures(model, examples, { strongest: STRONGEST, signal });
   const strongest = new Int32Array(model.hidden * STRONGEST).fill(-1);
   for (const [unit, list] of units.strongest.entries()) {
-    const examples = list.filter(({ activation }) => activation > 0).map(({ example }) => example);
+    const examples = list.map(({ example }) => example);
     strongest.set(examples, unit * STRONGEST);
   }
   // A unit that a sample leaves off may only be rare, so there training has the last word.

@@ -69,7 +69,7 @@ function mountPortrait(panel: Panel, unitOf: UnitOf): () => void {
       namingOf(context),
       subjectOf(data) === "planted" ? inspect("nearestDirection", unit) : null,
     ]);
-    const { mosaics, strongest, bias, count, on, zeros } = portrait;
+    const { mosaics, strongest, bias, count, zeros } = portrait;
     const [least, most] = [strongest.at(-1), strongest.at(0)].map((favourite) =>
       formatNumber(favourite?.activation ?? 0, 2),
     );
@@ -79,7 +79,7 @@ function mountPortrait(panel: Panel, unitOf: UnitOf): () => void {
       rhoHat: formatNumber(units.rhoHat[unit]),
       rho: formatNumber(point.rho),
       k: String(point.k),
-      share: formatHowOften(on / count),
+      share: formatHowOften((count - (zeros ?? 0)) / count),
       peak: formatActivation(strongest[0]?.activation ?? 0),
       bias: signed(bias),
       strongest: `${most} down to ${least}`,

@@ -33,21 +33,11 @@ export function unitActivity(context: QueryContext, unit: number, quick = false)
   const order = largest(activations, Math.min(STRONGEST, shown.length));
   return {
     count: examples.count,
-    on: isDictionary(model) ? shown.length : timesOn(context, unit),
     zeros: isDictionary(model) ? examples.count - shown.length : null,
     reach,
     counts: histogram(shown, 0, reach, isDictionary(model) ? SPARSE_BINS : ACTIVATION_BINS),
     strongest: order.map((index) => ({ index, activation: activations[index] })),
   };
-}
-
-/** For a sigmoid, which is never 0, the measures say what counts as on. */
-function timesOn(context: QueryContext, unit: number): number {
-  const { engine, data } = context;
-  const meter = new engine.Meter(unitAlone(context, unit), data.dataset, 0);
-  const active = meter.advance(Number.POSITIVE_INFINITY)?.active ?? 0;
-  meter.free();
-  return Math.round(active * data.dataset.count);
 }
 
 export function unitPortrait(context: QueryContext, unit: number, quick = false) {

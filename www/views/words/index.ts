@@ -102,7 +102,7 @@ function createUnitFigure(panel: Panel) {
     }
     const isTerm = word.terms.some((term) => term.unit === unit);
     const [activity, nearest] = await Promise.all([
-      inspect("unitActivity", unit, panel.session.status === "training"),
+      inspect("wordActivity", unit, panel.session.status === "training"),
       isTerm ? inspect("wordsWithout", word.place, unit) : null,
     ]);
     figure.hidden = false;

@@ -1,6 +1,6 @@
 /** What the card of the words asks of the inspector. A word is its place among all of them. */
 
-import { nearestWithout } from "../../../lib/measures.ts";
+import { measures, nearestWithout } from "../../../lib/measures.ts";
 import { sliceExamples } from "../../../lib/model.ts";
 import type { QueryContext } from "../inspector/inspected-data.ts";
 import {
@@ -8,7 +8,9 @@ import {
   isDictionary,
   meanExample,
   squaredDistance,
+  unitAlone,
 } from "../inspector/measurements.ts";
+import { unitActivity } from "../unit/queries.ts";
 
 const NEAREST = 8;
 
@@ -23,6 +25,15 @@ export async function wordSum(context: QueryContext, word: number) {
     terms: units.map((unit) => ({ unit, activation: a2[unit] })),
     explained: Math.max(0, 1 - squaredDistance(partial, x.values) / spread),
   };
+}
+
+/** With the number of words for which the unit is on. For a sigmoid, the measures say what that is. */
+export async function wordActivity(context: QueryContext, unit: number, quick: boolean) {
+  const activity = unitActivity(context, unit, quick);
+  const { count, zeros } = activity;
+  if (zeros !== null) return { ...activity, on: count - zeros };
+  const { active } = await measures(unitAlone(context, unit), context.data.dataset);
+  return { ...activity, on: Math.round(active * count) };
 }
 
 /** The words nearest to what remains of `word` when `unit`'s part is taken out. */

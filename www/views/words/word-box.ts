@@ -35,7 +35,7 @@ export class WordBox {
 
   setWords(words: readonly string[]): void {
     if (words === this.words) return;
-    [this.words, this.place] = [words, 0];
+    this.words = words;
     this.read(false);
   }
 
