@@ -5,6 +5,7 @@ use ndarray::{Array2, Array3, ArrayView1, ArrayView2, Axis, Zip, s};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use crate::data::median;
 use crate::error::{Result, ensure};
 use crate::{Examples, Order, Tile};
 
@@ -156,11 +157,6 @@ fn coherence(planes: &Array3<f32>) -> f32 {
     }
     // A chequerboard has no slope across any square.
     f32::hypot(xx - yy, 2.0 * xy) / f32::max(xx + yy, f32::MIN_POSITIVE)
-}
-
-fn median(mut values: Vec<f32>) -> Option<f32> {
-    values.sort_by(f32::total_cmp);
-    values.get(values.len() / 2).copied()
 }
 
 /// Evenly spaced indices, since a file may be sorted by class.

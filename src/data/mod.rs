@@ -23,7 +23,7 @@ pub mod zca;
 
 pub use examples::Examples;
 pub use fingerprint::Fingerprint;
-pub(crate) use moments::Moments;
+pub(crate) use moments::{Moments, median};
 pub use picture::Picture;
 pub use planted::{Planted, PlantedSizes, planted};
 pub use preparation::{Preparation, Scaling};

@@ -63,3 +63,8 @@ impl Moments {
             .sum()
     }
 }
+
+pub fn median(mut values: Vec<f32>) -> Option<f32> {
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() / 2).copied()
+}

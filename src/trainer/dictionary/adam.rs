@@ -52,6 +52,8 @@ struct Unit {
 }
 
 pub struct Adam {
+    /// That of an example, by which the biases' steps are measured.
+    usual_length: f32,
     momenta: Weights,
     units: Vec<Unit>,
     b2: Power,
@@ -59,8 +61,9 @@ pub struct Adam {
 }
 
 impl Adam {
-    pub fn new(weights: &Weights) -> Self {
+    pub fn new(weights: &Weights, usual_length: f32) -> Self {
         Self {
+            usual_length,
             momenta: Weights::zeros(weights.visible, weights.hidden),
             units: vec![Unit::default(); weights.hidden],
             b2: Power::default(),
@@ -94,7 +97,7 @@ impl Adam {
     ) {
         self.steps += 1.0;
         let fade = pace * FADE / (1.0 + self.steps / FADE_STEPS);
-        let b1_rate = pace * (B1_RATE + B1_RATE_PER_L1 * l1.min(1.0));
+        let b1_rate = pace * (B1_RATE * self.usual_length + B1_RATE_PER_L1 * l1.min(1.0));
         for (at, (unit, &total)) in self.units.iter_mut().zip(totals).enumerate() {
             unit.rest = if total > 0.0 {
                 0
@@ -118,7 +121,7 @@ impl Adam {
         let (slopes, momenta) = (sums.b2_mut(), self.momenta.b2_mut());
         scale(momenta, MOMENTUM);
         add_scaled(momenta, 1.0 - MOMENTUM, slopes);
-        let rate = pace * B2_RATE * self.b2.update(dot(slopes, slopes));
+        let rate = pace * B2_RATE * self.usual_length * self.b2.update(dot(slopes, slopes));
         add_scaled(weights.b2_mut(), -rate, momenta);
         slopes.fill(f32x4::ZERO);
     }

@@ -36,11 +36,11 @@ struct Batch {
 }
 
 impl Descent {
-    pub fn new(weights: Weights, shuffle: Shuffle) -> Self {
+    pub fn new(weights: Weights, held: &Held, shuffle: Shuffle) -> Self {
         Self {
             kernel: Kernel::default(),
             sums: Weights::zeros(weights.visible, weights.hidden),
-            adam: Adam::new(&weights),
+            adam: Adam::new(&weights, held.usual_length),
             idle: vec![0; weights.hidden],
             batch: None,
             weights,

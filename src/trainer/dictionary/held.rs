@@ -3,14 +3,16 @@
 use rand::seq::SliceRandom;
 use wide::f32x4;
 
-use crate::data::{Examples, Moments};
+use crate::data::{Examples, Moments, median};
 use crate::error::{Result, error};
-use crate::kernel::dictionary::{Frame, Weights};
+use crate::kernel::dictionary::{Frame, Weights, dot};
 use crate::random::Generator;
 
 pub struct Held {
     pub frame: Frame,
     pub count: usize,
+    /// The median ‖x‖, or 1 if that is more. It is far less where a few examples are huge.
+    pub usual_length: f32,
     width: usize,
     rows: Vec<f32x4>,
 }
@@ -24,7 +26,10 @@ impl Held {
             error!("The memory for this training is not free: end another, or use fewer examples.")
         })?;
         (examples.blocks()).for_each(|(_, block)| frame.append(&block, &mut rows));
+        let sample = rows.chunks_exact(width).step_by(count.div_ceil(1000));
+        let median = median(sample.map(|x| dot(x, x).sqrt()).collect());
         Ok(Self {
+            usual_length: median.unwrap_or(1.0).clamp(1e-3, 1.0),
             frame,
             count,
             width,

@@ -386,7 +386,7 @@ fn descent_from(shape: Shape, theta: Option<&[f64]>, held: &Held, seed: u32) -> 
             weights
         }
     };
-    Descent::new(weights, shuffle)
+    Descent::new(weights, held, shuffle)
 }
 
 /// The examples' own spread is the yardstick, which takes most of the noise out of a batch's cost.
