@@ -32,6 +32,7 @@ const PARTS: Record<string, Part> = {
   words: withPeers((peers, folder) => race("words", peers, folder)),
   digits: withPeers((peers, folder) => race("digits", peers, folder)),
   patches: withPeers((peers, folder) => race("patches", peers, folder)),
+  colour: withPeers((peers, folder) => race("colour", peers, folder)),
   export: withPeers(exportsLoaded),
   large,
 };

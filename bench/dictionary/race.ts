@@ -30,6 +30,11 @@ const RACES = {
     tuning: { batch: 512, rate: 0.005, sparse: true },
     rounds: 1,
   },
+  colour: {
+    changes: { preset: "colour", sparsity: "topk", hidden: 768, k: 12 },
+    tuning: { batch: 256, rate: 0.005, sparse: true },
+    rounds: 1,
+  },
 } satisfies Record<string, { changes: Changes; tuning: Tuning; rounds: number }>;
 
 const MOST_PASSES = 64;

@@ -208,6 +208,8 @@ test("a preset sets every control, and a long run stops when asked", async () =>
   const ids = ["lambda", "rho", "hidden", "whitening", "decoder"];
   const shown = await Promise.all(ids.map((id) => page.inputValue(`#${id}`)));
   expect(shown).toEqual(["0.003", "0.1", "196", "none", "sigmoid"]);
+  // Mini-batches are too quick to count as a long run.
+  await page.selectOption("#optimizer", "classic");
   await expect.poll(() => page.textContent("#status")).toMatch(/Training for 0:\d\d/);
   const paused = await pause(page);
   await idle(page);

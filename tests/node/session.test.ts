@@ -228,10 +228,17 @@ test("measures follow replay, and give way to a slider", async () => {
   const measuring = deferred();
   trainer.measuring = measuring.promise;
   session.replayAt(null);
+  // The end was measured before, and needs no second pass.
+  expect(session.measures).toEqual({ unexplained: LAST_ITERATION, estimate: false });
+  await reach("converged");
+
+  session.replayAt(session.history[3]);
+  await vi.waitUntil(() => session.checkpoint.point.iteration === 3);
   expect(session.measures).toEqual({ unexplained: 2, estimate: true, outdated: false });
   const { stops } = trainer;
-  session.change({ beta: 9 });
+  session.replayAt(null);
   expect(trainer.stops).toBe(stops + 1);
+  session.change({ beta: 9 });
   await vi.waitUntil(() => iterationOf(session) === 2 * LAST_ITERATION);
   expect(session.measures.outdated).toBe(true);
   measuring.resolve();

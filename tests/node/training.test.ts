@@ -57,7 +57,8 @@ describe.each(["simd128", "relaxed"])("the %s build", (build) => {
   }
 
   test.each(cases)("matches the reference: $name", async (reference) => {
-    const model = { ...reference, theta: new Float64Array(reference.theta) };
+    const { visible, hidden, decoder } = reference;
+    const model = { visible, hidden, decoder, theta: new Float64Array(reference.theta) };
     const examples = {
       visible: reference.visible,
       count: reference.examples,

@@ -101,7 +101,8 @@ describe.each([
     const theta = context.model.theta.slice();
     theta.fill(-1e6, 2 * hidden * visible, 2 * hidden * visible + hidden);
     const silent = { ...context, model: { ...context.model, theta } };
-    expect(queries.unitPortrait(silent, 1)).toMatchObject({ on: 0, reach: 1, strongest: [] });
+    const zeros = context.data.dataset.count;
+    expect(queries.unitPortrait(silent, 1)).toMatchObject({ zeros, reach: 1, strongest: [] });
     const recipe = queries.exampleRecipe(silent, 0, null);
     expect(recipe).toMatchObject({ kept: 0, ingredients: [], partialError: recipe.error });
     expect((await queries.quickUnitTable(silent)).dead).not.toContain(false);

@@ -144,7 +144,7 @@ impl DictionaryTrainer {
         self.give_out_parts(0);
         let point = match self.state {
             State::Ended(reason) => return Ok(Progress::Stopped(reason)),
-            State::Starting if self.steps_left(1) > 0 => Some(self.glance()),
+            State::Starting if self.steps_left() > 0 => Some(self.glance()),
             State::Starting => {
                 self.enter(State::MeasuringStart(self.point()));
                 None
@@ -179,15 +179,15 @@ impl DictionaryTrainer {
         (self.state, self.recent) = (state, Tally::zeros(self.shape.hidden));
     }
 
-    /// How many fit into the budget, beside so many exact evaluations.
-    fn steps_left(&self, evaluations: u64) -> usize {
+    /// How many fit into the budget, beside the exact evaluation at the end.
+    fn steps_left(&self) -> usize {
         let (count, size) = (self.held.count as u64, batch_size(self.held.count) as u64);
-        let left = (self.budget).saturating_sub(self.visits + evaluations * count);
+        let left = (self.budget).saturating_sub(self.visits + count);
         (left / size).min(u32::MAX.into()) as usize
     }
 
     fn begin_round(&mut self) {
-        let (most, count) = (self.steps_left(1), self.held.count);
+        let (most, count) = (self.steps_left(), self.held.count);
         self.schedule = match self.goes_on {
             true => self.schedule.doubled(most),
             false => Schedule::new(count / batch_size(count), most),
