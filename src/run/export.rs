@@ -1,15 +1,11 @@
 //! The folder that SAELens and sparsify load. docs/data-and-formats.md describes it.
 
-use std::fs;
-use std::io::{self, ErrorKind};
-use std::path::Path;
-
 use serde::{Serialize, Serializer};
 use serde_json::json;
 use tsify::Tsify;
 
 use super::SavedRun;
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, ensure};
 use crate::formats::{safetensors, zip};
 use crate::{Model, Sparsity};
 
@@ -56,15 +52,6 @@ fn as_bytes<S: Serializer>(bytes: &[u8], to: S) -> std::result::Result<S::Ok, S:
 }
 
 impl SavedRun {
-    /// Writes a top-k or L1 model into `folder`, in place of any export that is there, and gives
-    /// [`SaeFolder::note`].
-    pub fn export_sae(&self, folder: impl AsRef<Path>) -> Result<Option<String>> {
-        let (export, folder) = (self.to_sae()?, folder.as_ref());
-        let written = export.write_to(folder);
-        written.map_err(|cause| error!("Cannot write {}: {cause}.", folder.display()))?;
-        Ok(export.note)
-    }
-
     /// The model for raw vectors, wherever its preparation can be folded into the weights.
     pub fn to_sae(&self) -> Result<SaeFolder> {
         ensure!(
@@ -131,16 +118,5 @@ impl SaeFolder {
             bytes: zip::write(members, room),
             note: self.note,
         }
-    }
-
-    fn write_to(&self, folder: &Path) -> io::Result<()> {
-        fs::create_dir_all(folder)?;
-        // An earlier top-k model's file would pass for this model's.
-        match fs::remove_file(folder.join(SPARSIFY_WEIGHTS)) {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(cause),
-            _ => {}
-        }
-        let write = |file: &SaeFile| fs::write(folder.join(&file.name), &file.bytes);
-        self.files.iter().try_for_each(write)
     }
 }

@@ -1,9 +1,7 @@
 //! The folder for SAELens and sparsify. tests/node/files-export.test.ts checks its numbers in NumPy.
 
-use std::fs;
-use std::path::Path;
-
 use safetensors::SafeTensors;
+use sparse_autoencoder::run::SaeFile;
 use sparse_autoencoder::{
     Examples, Model, Order, SavedRun, Scaling, Settings, Source, Sparsity, Tile, prepare,
 };
@@ -30,9 +28,8 @@ fn run(sparsity: Sparsity) -> SavedRun {
     }
 }
 
-fn tensor(file: &Path, name: &str) -> (Vec<usize>, Vec<f32>) {
-    let bytes = fs::read(file).unwrap();
-    let view = SafeTensors::deserialize(&bytes)
+fn tensor(file: &SaeFile, name: &str) -> (Vec<usize>, Vec<f32>) {
+    let view = SafeTensors::deserialize(&file.bytes)
         .unwrap()
         .tensor(name)
         .unwrap();
@@ -47,30 +44,31 @@ fn tensor(file: &Path, name: &str) -> (Vec<usize>, Vec<f32>) {
 }
 
 #[test]
-fn a_folder_holds_only_the_latest_model() {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("export/sae");
-    let (saelens, sparsify) = (
-        folder.join("sae_weights.safetensors"),
-        folder.join("sae.safetensors"),
-    );
+fn a_top_k_model_has_its_weights_in_each_library_s_layout() {
+    let folder = run(Sparsity::Topk).to_sae().unwrap();
+    let file = |name| folder.files.iter().find(|file| file.name == name).unwrap();
+    let (saelens, sparsify) = (file("sae_weights.safetensors"), file("sae.safetensors"));
 
-    assert_eq!(run(Sparsity::Topk).export_sae(&folder), Ok(None));
+    assert_eq!(folder.note, None);
     assert_eq!(
-        tensor(&saelens, "W_enc"),
+        tensor(saelens, "W_enc"),
         (vec![2, 3], vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0])
     );
     assert_eq!(
-        tensor(&sparsify, "encoder.weight"),
+        tensor(sparsify, "encoder.weight"),
         (vec![3, 2], vec![1.0, 4.0, 2.0, 5.0, 3.0, 6.0])
     );
     assert_eq!(
-        tensor(&sparsify, "b_dec"),
+        tensor(sparsify, "b_dec"),
         (vec![2], vec![16.0 * 255.0, 17.0 * 255.0])
     );
+}
 
-    assert_eq!(run(Sparsity::L1).export_sae(&folder), Ok(None));
-    assert!(saelens.exists() && !sparsify.exists());
-    fs::remove_dir_all(folder).unwrap();
+#[test]
+fn an_l1_model_has_no_file_for_sparsify() {
+    let files = run(Sparsity::L1).to_sae().unwrap().files;
+    let names = Vec::from_iter(files.into_iter().map(|file| file.name));
+    assert_eq!(names, ["cfg.json", "sae_weights.safetensors"]);
 }
 
 #[test]
