@@ -69,7 +69,8 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
 
   const changes = history.filter((point, index) => isChange(point, history[index - 1]));
   const [low, high] = costRange([history, pinned], shown.total, sparsity);
-  const split = isSum ? top + (bottom - top) * TOTAL_SHARE : bottom;
+  // The row beneath it holds the notes, where no line can cross them.
+  const split = isSum ? top + (bottom - top) * TOTAL_SHARE : bottom - em;
   const upper = panel(top, split - 0.6 * em, (cost) => Math.log(cost / low) / Math.log(high / low));
   const lower = panel(split + 1.2 * em, bottom, (cost) => cost / high);
 
@@ -172,14 +173,12 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
     context.fillText(`${isSum ? "total" : "cost"}${fall}`, left, top - 0.6 * em);
     if (isSum) context.fillText("its terms", left, lower.top - 0.1 * em);
     context.textAlign = "right";
-    if (history.some(({ estimate }) => estimate)) {
-      const text = isEstimated ? "≈ from mini-batches" : "thin line: ≈ estimates";
-      context.fillText(text, right, top + 1.2 * em);
-    }
-    if (changes.length > 0) {
-      const level = isSum ? lower.top - 0.1 * em : top + 2.4 * em;
-      context.fillText("▾ new settings", right, level);
-    }
+    const notes = [
+      history.some(({ estimate }) => estimate) &&
+        (isEstimated ? "≈ estimates" : "thin: ≈ estimates"),
+      changes.length > 0 && "▾ new settings",
+    ];
+    context.fillText(notes.filter(Boolean).join("   "), right, lower.top - 0.1 * em);
   }
 
   const tickCount = ({ top, bottom }: Panel) => Math.max(2, (bottom - top) / (2.6 * em));
