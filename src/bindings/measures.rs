@@ -1,10 +1,11 @@
 //! The measures of a model, and the data on which they can be checked.
 
-use tsify::Ts;
+use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::shard::has_passed;
-use super::{Result, from_js, to_js};
+use super::{Doubles, Result, from_js, to_js};
 use crate::data::{self, Planted, PlantedSizes, Preparation};
 use crate::measures::{self, Found, Measures, Neighbour};
 use crate::{Examples, Model};
@@ -33,6 +34,24 @@ impl Meter {
             }
         }
     }
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Moments {
+    mean: Doubles,
+    /// The mean of ‖x − mean‖², which is the error of a model that ignores its input.
+    variance: f64,
+}
+
+#[wasm_bindgen]
+pub fn moments(examples: Ts<Examples>) -> Result<Ts<Moments>> {
+    let examples = from_js(examples)?;
+    examples.check_size()?;
+    let moments = data::Moments::of_any(&examples);
+    to_js(&Moments {
+        mean: Doubles(moments.mean()),
+        variance: moments.variance(),
+    })
 }
 
 #[wasm_bindgen(js_name = findDirections)]

@@ -151,15 +151,4 @@ impl Examples {
         }
         Ok(joined)
     }
-
-    pub(crate) fn mean(&self) -> Vec<f64> {
-        let mut mean = vec![0.0; self.visible];
-        for (_, block) in self.blocks() {
-            for example in block.chunks_exact(self.visible) {
-                let shares = example.iter().map(|&x| f64::from(x) / self.count as f64);
-                mean.iter_mut().zip(shares).for_each(|(sum, x)| *sum += x);
-            }
-        }
-        mean
-    }
 }

@@ -4,7 +4,7 @@ use super::Examples;
 use crate::error::{Result, ensure};
 
 /// Sums are taken from the first example, so that a large mean costs no digits.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Moments {
     origin: Vec<f64>,
     sums: Vec<f64>,
@@ -13,9 +13,18 @@ pub struct Moments {
 }
 
 impl Moments {
+    pub fn new(visible: usize) -> Self {
+        Self {
+            origin: vec![0.0; visible],
+            sums: vec![0.0; visible],
+            squares: vec![0.0; visible],
+            count: 0.0,
+        }
+    }
+
     pub fn of_any(examples: &Examples) -> Self {
-        let mut moments = Self::default();
-        (examples.blocks()).for_each(|(_, block)| moments.add(&block, examples.visible));
+        let mut moments = Self::new(examples.visible);
+        (examples.blocks()).for_each(|(_, block)| moments.add(&block));
         moments
     }
 
@@ -34,12 +43,11 @@ impl Moments {
         Ok(moments)
     }
 
-    pub fn add(&mut self, examples: &[f32], visible: usize) {
-        if self.origin.is_empty() {
-            self.origin = examples[..visible].iter().map(|&x| x.into()).collect();
-            (self.sums, self.squares) = (vec![0.0; visible], vec![0.0; visible]);
-        }
-        for example in examples.chunks_exact(visible) {
+    pub fn add(&mut self, examples: &[f32]) {
+        for example in examples.chunks_exact(self.sums.len()) {
+            if self.count == 0.0 {
+                self.origin = example.iter().map(|&x| x.into()).collect();
+            }
             let totals = self.sums.iter_mut().zip(&mut self.squares);
             for ((sum, square), (&x, origin)) in totals.zip(example.iter().zip(&self.origin)) {
                 let offset = f64::from(x) - origin;

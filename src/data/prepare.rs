@@ -8,8 +8,8 @@ use tsify::Tsify;
 
 use super::picture::{fit_within, with_channels};
 use super::{
-    Examples, Fingerprint, Order, Picture, Preparation, Provenance, Scaling, Source, Tile, patches,
-    spectrum,
+    Examples, Fingerprint, Moments, Order, Picture, Preparation, Provenance, Scaling, Source, Tile,
+    patches, spectrum,
 };
 use crate::random::{Stream, generator};
 use crate::settings::MOST_EXAMPLES;
@@ -266,7 +266,7 @@ impl Preparation {
             return false;
         };
         *scaling == Scaling::Normalise && zca.mean.len() == examples.visible && {
-            let mean = ndarray::Array1::from(examples.mean());
+            let mean = ndarray::Array1::from(Moments::of_any(examples).mean());
             let from_patch = &mean - &ndarray::aview1(&zca.mean);
             4.0 * mean.dot(&mean) < from_patch.dot(&from_patch)
         }

@@ -4,7 +4,7 @@ use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, aview1, s};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::data::{Examples, Preparation};
+use crate::data::{Examples, Moments, Preparation};
 use crate::error::{Result, ensure};
 use crate::kernel::product;
 use crate::model::Model;
@@ -102,7 +102,7 @@ impl Model {
         );
         let one = examples.pick(&[example])?;
         let activation = self.encode(&one)?.values.all()[unit];
-        let mean = Array1::from(examples.mean()).mapv(|value| value as f32);
+        let mean = Array1::from(Moments::of_any(examples).mean()).mapv(|value| value as f32);
         let direction = self
             .parameters()?
             .w2

@@ -89,7 +89,7 @@ impl Meter {
             levels: autoencoder.on_levels(None),
             autoencoder,
             twins,
-            moments: Moments::default(),
+            moments: Moments::new(examples.visible),
             squared_error: 0.0,
             activity: Activity::zeros(hidden, 0),
             times_on: vec![0; hidden],
@@ -102,7 +102,7 @@ impl Meter {
     pub fn advance(&mut self, examples: &Examples) -> Option<Measures> {
         let seen = self.activity.examples;
         if seen < examples.count {
-            self.add(&examples.get(seen..seen + STEP), examples.visible);
+            self.add(&examples.get(seen..seen + STEP));
             return None;
         }
         if self.levels.is_none() {
@@ -134,11 +134,11 @@ impl Meter {
         })
     }
 
-    fn add(&mut self, x: &[f32], visible: usize) {
+    fn add(&mut self, x: &[f32]) {
         let activations = self.autoencoder.encode(x);
         if self.levels.is_some() {
             self.squared_error += squared_distance(x, &self.autoencoder.decode());
-            self.moments.add(x, visible);
+            self.moments.add(x);
         }
         for code in activations.chunks_exact(self.times_on.len()) {
             // Most of a dictionary's activations are 0, and are passed over eight at a time.

@@ -1,5 +1,6 @@
 /** Each sentence of "Things to try", measured on the run that it describes. */
 
+import { range, sum, variance } from "d3-array";
 import { expect, test } from "vitest";
 import { judgeFor } from "../../lib/appearance.ts";
 import { filterWeights } from "../../lib/filter-weights.ts";
@@ -8,7 +9,6 @@ import { loadPresetSource } from "../../lib/presets.ts";
 import { presetSettings } from "../../lib/settings.ts";
 import { Training } from "../../lib/training.ts";
 import { EXPERIMENTS } from "../../www/views/experiments/experiments.ts";
-import { spreadAboutMean } from "../../www/views/inspector/measurements.ts";
 import { countEdges } from "../support/edges.ts";
 import { squares, total } from "../support/plain-model.ts";
 
@@ -62,7 +62,10 @@ test("too much decay: every unit collapses, at the error of the mean patch, near
   const { collapsed, total, dataset } = await experiment("too-much-decay");
   expect(collapsed).toBe(25);
   expect(total).toBeCloseTo(0.49, 2);
-  expect(total).toBeCloseTo(spreadAboutMean(dataset) / 2, 4);
+  const varianceOf = (pixel) =>
+    variance(range(dataset.count), (i) => dataset.values[64 * i + pixel]);
+  // d3 divides by one less than the count.
+  expect(total).toBeCloseTo((sum(range(64), varianceOf) * (1 - 1 / dataset.count)) / 2, 4);
 });
 
 test("too little decay: a lower cost, and no edges", async () => {

@@ -16,21 +16,6 @@ export function squaredDistance(first: Vector, second: Vector): number {
   return total;
 }
 
-export function meanExample({ visible, count, values }: Examples): Float64Array {
-  const centre = new Float64Array(visible);
-  for (let at = 0; at < values.length; at++) centre[at % visible] += values[at] / count;
-  return centre;
-}
-
-/** The mean of ‖a3 − x‖² for a model that ignores its input and answers with the mean example. */
-export function spreadAboutMean(examples: Examples): number {
-  const { visible, count, values } = examples;
-  const centre = meanExample(examples);
-  let total = 0;
-  for (let at = 0; at < values.length; at++) total += (values[at] - centre[at % visible]) ** 2;
-  return total / count;
-}
-
 /** For each entry of `perUnit`, that multiple of `pattern`. */
 export function outerProduct(perUnit: Float64Array, pattern: Float64Array): Float64Array {
   const { length } = pattern;

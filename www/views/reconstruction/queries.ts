@@ -9,7 +9,6 @@ import {
   decompose,
   isDictionary,
   largest,
-  spreadAboutMean,
   squaredDistance,
   unitAlone,
 } from "../inspector/measurements.ts";
@@ -107,7 +106,7 @@ export async function generalisation({ model, data, engine }: QueryContext) {
   const score = (examples: Examples) => ({
     count: examples.count,
     error: engine.meanSquaredError(model, examples),
-    baseline: spreadAboutMean(examples),
+    baseline: engine.moments(examples).variance,
   });
   const heldOut = await data.heldOut();
   return {

@@ -3,24 +3,18 @@
 import { measures, nearestWithout } from "../../../lib/measures.ts";
 import { sliceExamples } from "../../../lib/model.ts";
 import type { QueryContext } from "../inspector/inspected-data.ts";
-import {
-  decompose,
-  isDictionary,
-  meanExample,
-  squaredDistance,
-  unitAlone,
-} from "../inspector/measurements.ts";
+import { decompose, isDictionary, squaredDistance, unitAlone } from "../inspector/measurements.ts";
 import { unitActivity } from "../unit/queries.ts";
 
 const NEAREST = 8;
 
 /** A word's units, strongest first, and the share of it that they explain. */
 export async function wordSum(context: QueryContext, word: number) {
-  const { model, data } = context;
+  const { model, data, engine } = context;
   const x = sliceExamples(await data.everyExample(), word);
   // No sigmoid is ever 0, so of those it takes the few that hold most of the activation.
   const { a2, units, partial } = decompose(context, x, isDictionary(model) ? model.hidden : null);
-  const spread = squaredDistance(meanExample(data.dataset), x.values);
+  const spread = squaredDistance(engine.moments(data.dataset).mean, x.values);
   return {
     terms: units.map((unit) => ({ unit, activation: a2[unit] })),
     explained: Math.max(0, 1 - squaredDistance(partial, x.values) / spread),
