@@ -1,6 +1,6 @@
 /** From files and flags to the examples, settings and starting point of a run. */
 
-import { withoutClipping } from "../lib/files/description.ts";
+import { descriptionFor } from "../lib/files/description.ts";
 import { filesNow } from "../lib/files/load.ts";
 import { readFiles, runFromTheta } from "../lib/files/read.ts";
 import type { BareTheta, FileInput, Reading, ReadOptions } from "../lib/files/types.ts";
@@ -25,9 +25,9 @@ export async function planRun(inputs: FileInput[], flags: TrainFlags): Promise<P
   const { data, run, theta, modelFile } = await readInputs(inputs, flags, defaults);
 
   let bundled: PresetName | undefined;
-  const sourceOf = async (preset: PresetName, mayClip: boolean) => {
+  const sourceOf = async (preset: PresetName, start?: SavedRun) => {
     if (data) {
-      note(mayClip ? data.description : withoutClipping(data.description));
+      note(descriptionFor(start ?? { settings: defaults }, data.description));
       return data.source;
     }
     bundled = preset;
@@ -39,8 +39,7 @@ export async function planRun(inputs: FileInput[], flags: TrainFlags): Promise<P
   if (run) {
     checkFlagsFit(flags, run, modelFile as string);
     note(`Going on from the model in ${modelFile}.`);
-    const mayClip = run.settings.sparsity === "kl" || run.preparation.clip !== null;
-    source = await sourceOf(given.preset ?? run.settings.preset, mayClip);
+    source = await sourceOf(given.preset ?? run.settings.preset, run);
     plan = await goOn(run, source, flags);
   } else if (theta) {
     const shape = shapeOf(theta, data?.source, defaults, given);
@@ -51,11 +50,11 @@ export async function planRun(inputs: FileInput[], flags: TrainFlags): Promise<P
     const opened = runFromTheta(theta, shape, settingsOf(preset));
     checkFlagsFit(flags, opened, modelFile as string);
     note(`${modelFile}: ${filesNow().describeTheta(theta, shape.visible)}`);
-    source = await sourceOf(preset, true);
+    source = await sourceOf(preset, opened);
     plan = await goOn(opened, source, flags);
   } else {
     checkFlagsSuit(flags, defaults.sparsity);
-    source = await sourceOf(defaults.preset, defaults.sparsity === "kl");
+    source = await sourceOf(defaults.preset);
     // The planted preset keeps half of its examples back.
     const settings = data ? { ...(await settingsFor(source, defaults)), ...given } : defaults;
     plan = {

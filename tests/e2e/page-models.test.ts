@@ -173,6 +173,20 @@ test("the held-out share shows learning by heart, and is absent where all is tra
   expect(await page.isVisible("#held-out")).toBe(false);
 });
 
+test("vectors are only said to be normalised for the model that does so", async () => {
+  await python(`np.save("vectors.npy", np.random.default_rng(0).normal(size=(300, 20)))`);
+  const { page, errors } = await browser.open(`#sparsity=topk&${SMALL}`);
+  await converged(page);
+  expect(await openFiles(page, join(folder, "vectors.npy"))).toMatch(/used as they are\.$/);
+  expect(await textIn(page, "data-card")).not.toContain("normalised");
+  expect(await page.inputValue("#decision-scaling")).toBe("unit");
+
+  await choose(page, "kl");
+  expect(await textIn(page, "reading")).toContain("normalised to [0.1, 0.9]");
+  expect(await page.inputValue("#decision-scaling")).toBe("normalise");
+  expect(errors).toEqual([]);
+});
+
 test("a run that explains nothing does not just say that it has converged", async () => {
   const { page } = await browser.open(`#lambda=0.01&${SMALL}`);
   await converged(page);

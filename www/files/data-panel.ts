@@ -1,6 +1,6 @@
 /** What the data was taken for: one line, samples, and a menu for each decision. */
 
-import { withoutClipping } from "../../lib/files/description.ts";
+import { decisionFor, descriptionFor } from "../../lib/files/description.ts";
 import type { Decision } from "../../lib/files/types.ts";
 import { formatCount, formatNames } from "../../lib/format.ts";
 import type { PresetName } from "../../lib/types.ts";
@@ -39,13 +39,8 @@ export function mountDataPanel(session: Session, intake: Intake, waiting: Waitin
     const reading = source?.reading;
     const names = source && (reading?.names ?? [source.name]);
     setText(byId("data-files"), formatNames(names ?? [], NAMES_TO_LIST));
-    const mayClip = data.settings.sparsity === "kl" || data.preparation.clip !== null;
     const description = reading?.description ?? BUNDLED[data.settings.preset];
-    const sentences = [
-      mayClip ? description : withoutClipping(description),
-      overruled(data),
-      prepared(data),
-    ];
+    const sentences = [descriptionFor(data, description), overruled(data), prepared(data)];
     setText(byId("reading"), sentences.filter(Boolean).join(" "));
     paintBitmap(byId("samples"), samples);
     byId("samples").hidden = subjectOf(data) !== "tiles";
@@ -61,7 +56,9 @@ export function mountDataPanel(session: Session, intake: Intake, waiting: Waitin
     byId("reading-notes").tabIndex = notes.length > 0 ? 0 : -1;
 
     const focused = document.activeElement?.closest("#decisions select")?.id;
-    const menus = source?.reading.decisions.map((decision) => decisionField(decision, source));
+    const menus = source?.reading.decisions.map((decision) =>
+      decisionField(decisionFor(data, decision), source),
+    );
     byId("decisions").replaceChildren(...(menus ?? []));
     if (focused) document.getElementById(focused)?.focus();
 

@@ -2,6 +2,7 @@
 
 import { proxy } from "comlink";
 import type { Checked } from "../../lib/check.ts";
+import { descriptionFor } from "../../lib/files/description.ts";
 import type { BareTheta, Choices } from "../../lib/files/types.ts";
 import { messageOf } from "../../lib/format.ts";
 import { hasOwnFiles, REORDERED } from "../../lib/saved-run.ts";
@@ -210,7 +211,7 @@ export class Intake {
     const usual = USUAL.filter((name) => !(isKept && isChosen(name, session)));
     if (!(await session.open({ source, settings, usual }))) return;
     const { description, notes } = source.reading;
-    const text = [description, ...summarise(notes)].join(" ");
+    const text = [descriptionFor({ settings }, description), ...summarise(notes)].join(" ");
     this.#closeWithRun(notify("files", text, REVIEW, this.otherSettings(source)));
   }
 
