@@ -10,5 +10,6 @@ mod optimizer;
 mod reference;
 mod training;
 
+// The tests never yield, and the driver gives up on a page whose own thread is busy for 30 seconds.
 #[cfg(target_arch = "wasm32")]
-wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
+wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_dedicated_worker);
