@@ -66,8 +66,9 @@ fn a_top_k_model_has_its_weights_in_each_library_s_layout() {
 
 #[test]
 fn an_l1_model_has_no_file_for_sparsify() {
-    let files = run(Sparsity::L1).to_sae().unwrap().files;
-    let names = Vec::from_iter(files.into_iter().map(|file| file.name));
+    let folder = run(Sparsity::L1).to_sae().unwrap();
+    let names = Vec::from_iter(folder.files.into_iter().map(|file| file.name));
+    assert_eq!(folder.note, None);
     assert_eq!(names, ["cfg.json", "sae_weights.safetensors"]);
 }
 
