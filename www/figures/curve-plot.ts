@@ -69,7 +69,7 @@ export function drawPlot(surface: Surface, plot: Plot): (x: number) => number {
 
   const changes = history.filter((point, index) => isChange(point, history[index - 1]));
   const [low, high] = costRange([history, pinned], shown.total, sparsity);
-  // The row beneath it holds the notes, where no line can cross them.
+  // The row beneath it holds the notes, where the curve cannot cross them.
   const split = isSum ? top + (bottom - top) * TOTAL_SHARE : bottom - em;
   const upper = panel(top, split - 0.6 * em, (cost) => Math.log(cost / low) / Math.log(high / low));
   const lower = panel(split + 1.2 * em, bottom, (cost) => cost / high);
